@@ -1,0 +1,1 @@
+"""What does a page say? Bytes in; title, blocks of text and links out."""

@@ -1,0 +1,88 @@
+"""Reads an HTML page as a browser would. The only module that knows the parser."""
+
+import re
+
+import turbohtml
+
+from minisearch.errors import PageError
+from minisearch.extract.addresses import resolve
+from minisearch.extract.scanner import scan
+from minisearch.page import LINK_NOFOLLOW, Page
+
+# The serialiser writes these elements' content unescaped, so the scanner must not meet them.
+_UNSHOWN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes"})
+_SHOWN_AS_CODE = frozenset({"xmp", "plaintext"})
+_NOTABLE = (*_UNSHOWN, *_SHOWN_AS_CODE, "title", "base", "meta", "link", "time")
+
+_DATE_NAMES = frozenset({"article:published_time", "datepublished", "date", "dc.date", "dcterms.created"})
+_REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_SLOWEST_REDIRECT_SECONDS = 10  # a page that waits longer is there to be read
+_MAX_TITLE_CHARACTERS = 500
+_WITH_NOFOLLOW = bytes(flags | LINK_NOFOLLOW for flags in range(256))
+
+
+def read_html(page: Page, data: bytes) -> Page:
+    """Fill in `page`, which has its id and addresses, from its bytes."""
+    document = turbohtml.parse(
+        data, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
+    )
+    if b"\0" in data[:512] and not (document.encoding or "").lower().startswith("utf-16"):
+        raise PageError("binary data, not HTML")
+    robots: set[str] = set()
+    for element in list(document.iter_elements(_NOTABLE)):
+        if element.tag in _UNSHOWN:
+            element.extract()
+        elif element.tag in _SHOWN_AS_CODE:
+            element.tag = "pre"
+        elif element.tag == "meta":
+            _read_meta(page, element, robots)
+        else:
+            _read_declaration(page, element)
+    if (root := document.root) is not None:
+        page.language = root.attr("lang") or root.attr("xml:lang") or page.language
+    page.language = language_tag(page.language)
+    base = page.base or page.address
+    page.canonical = page.canonical and resolve(base, page.canonical)
+    page.redirect = page.redirect and resolve(base, page.redirect)
+    page.text, page.joins, page.links, page.link_blocks, page.link_flags = scan(document.encode())
+    if robots & {"nofollow", "none"}:
+        page.link_flags = page.link_flags.translate(_WITH_NOFOLLOW)
+    page.noindex = bool(robots & {"noindex", "none"})
+    return page
+
+
+def language_tag(declared: str) -> str:
+    found = re.match(r"[a-z]{2,3}(-[a-z0-9]{2,8})*\b", declared.strip().lower().replace("_", "-"))
+    return found[0] if found else ""
+
+
+def one_line(title: str) -> str:
+    return " ".join(title.split())[:_MAX_TITLE_CHARACTERS]
+
+
+def _read_declaration(page: Page, element: turbohtml.Element) -> None:
+    match element.tag:
+        case "title" if not page.title and element.namespace is turbohtml.Namespace.HTML:
+            page.title = one_line(element.text)
+        case "base" if not page.base and (href := element.attr("href")):
+            page.base = resolve(page.address, href)
+        case "link" if not page.canonical and "canonical" in (element.attr("rel") or "").lower():
+            page.canonical = element.attr("href") or ""
+        case "time" if not page.date and element.closest("article") is not None:
+            page.date = element.attr("datetime") or ""
+
+
+def _read_meta(page: Page, element: turbohtml.Element, robots: set[str]) -> None:
+    name = element.attr("name") or element.attr("http-equiv") or element.attr("property")
+    name = (name or element.attr("itemprop") or "").strip().lower()
+    content = element.attr("content") or ""
+    if name in ("robots", "minisearch"):
+        robots.update(re.split(r"[\s,;]+", content.lower()))
+    elif name == "content-language":
+        page.language = content
+    elif name in _DATE_NAMES:
+        page.date = page.date or content
+    elif name == "refresh" and element.closest("noscript") is None:
+        found = _REFRESH.match(content)
+        if found and int(found[1].partition(".")[0][:9] or 0) <= _SLOWEST_REDIRECT_SECONDS:
+            page.redirect = found[2].strip()

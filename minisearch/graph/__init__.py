@@ -1,0 +1,1 @@
+"""Which pages matter? The link graph, PageRank and its diagnosis."""

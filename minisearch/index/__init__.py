@@ -1,0 +1,1 @@
+"""How is it stored? Building, publishing and opening an index. docs/index-format.md has the layout."""

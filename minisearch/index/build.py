@@ -1,0 +1,161 @@
+"""Builds a generation, stage by stage, and publishes it."""
+
+import functools
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from minisearch.errors import SourceError, UsageError
+from minisearch.extract.addresses import path_words
+from minisearch.extract.html import read_html
+from minisearch.graph.rank import rank_pages
+from minisearch.graph.traps import find_traps
+from minisearch.index.catalogue import write_catalogue
+from minisearch.index.generations import Manifest, publish, writing
+from minisearch.index.merge import RunMerger
+from minisearch.index.occurrences import TITLE_LINE, URL_LINE
+from minisearch.index.runs import Batch, invert, invert_batch
+from minisearch.index.site import Documents, settle_documents
+from minisearch.index.store import StoreWriter
+from minisearch.index.survey import SiteSurvey, survey_batch
+from minisearch.index.votes import without_self_links
+from minisearch.page import Page
+from minisearch.sources.listing import Listing, SourceLike, as_sources, list_sources
+from minisearch.sources.source import Item, Skipped, Source
+from minisearch.text.stemming import stemmer_number
+from minisearch.workers import core_count, map_in_order
+
+Progress = Callable[[str, int, int | None], None]  # the stage, pages done, and their total if known
+
+_READ_BATCH_BYTES = 4 << 20
+_INVERT_BATCH_BYTES = 4 << 20
+_PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    pages: int
+    links: int
+    dangling: list[str]  # ids of the pages that link to no page of the index
+    traps: list[list[str]]
+    skipped: list[Skipped]
+
+
+def build_index(
+    sources: SourceLike | Iterable[SourceLike],
+    path: str | os.PathLike[str],
+    replace: bool = False,
+    *,
+    jobs: int | None = None,
+    progress: Progress = lambda stage, done, total: None,
+) -> BuildReport:
+    """Index folders and JSON Lines files at `path`. With no sources, refresh the ones it remembers.
+
+    Readers see the old index until the new one is whole. Leaving out a remembered source needs `replace`.
+    """
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs must be at least 1, not {jobs}.")
+    index = Path(path)
+    with writing(index) as previous:
+        chosen = _choose_sources(as_sources(sources), previous.sources, replace)
+        manifest = Manifest(generation=previous.generation + 1, sources=chosen)
+        folder = manifest.folder(index)
+        folder.mkdir()
+        report = _write_generation(folder, chosen, jobs or core_count(), progress)
+        publish(index, manifest)
+    return report
+
+
+def _choose_sources(given: list[Source], remembered: list[Source], replace: bool) -> list[Source]:
+    if not given and not remembered:
+        raise SourceError("Name a folder or file to index: there is no index here to refresh.")
+    if replace or not given:
+        return given or remembered
+    known = {source.path: source for source in remembered}
+    if dropped := known.keys() - {source.path for source in given}:
+        raise SourceError(
+            f"The index also holds {', '.join(sorted(dropped))}. "
+            "Name that source too, or pass --replace to drop it."
+        )
+    # A source named without options keeps the ones it had: forgetting --exclude must not publish pages.
+    return [known.get(source.path, source) if source == Source(source.path) else source for source in given]
+
+
+def _write_generation(folder: Path, sources: Sequence[Source], jobs: int, progress: Progress) -> BuildReport:
+    listing = list_sources(sources)
+    survey = _read_pages(folder, listing, jobs, progress)
+    documents = settle_documents(survey, sources)
+    skipped = listing.skipped + survey.skipped + documents.skipped
+    del survey
+    graph = without_self_links(documents.graph)
+    write_catalogue(folder, documents, graph, rank_pages(graph))
+    _invert_documents(folder, documents, jobs, progress)
+    ids = documents.ids
+    return BuildReport(
+        pages=len(ids),
+        links=len(graph.targets),
+        dangling=[ids[number] for number in np.flatnonzero(np.diff(documents.graph.starts) == 0)],
+        traps=[[ids[number] for number in trap] for trap in find_traps(documents.graph)],
+        skipped=skipped,
+    )
+
+
+def _read_pages(folder: Path, listing: Listing, jobs: int, progress: Progress) -> SiteSurvey:
+    survey, store = SiteSurvey(), StoreWriter(folder)
+    progress("Reading", 0, listing.total)
+    for surveyed, packed in map_in_order(survey_batch, _item_batches(listing.items), jobs, _warm_reading):
+        survey.add(surveyed)
+        store.append(packed)
+        progress("Reading", len(survey.summaries) + len(survey.skipped), listing.total)
+    store.finish()
+    return survey
+
+
+def _warm_reading() -> None:
+    read_html(Page("warm-up"), b"<p>")
+    survey_batch([])
+
+
+def _item_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += item.size + _PAGE_OVERHEAD_BYTES
+        if size >= _READ_BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _invert_documents(folder: Path, documents: Documents, jobs: int, progress: Progress) -> None:
+    merger, done = RunMerger(folder), 0
+    warm_up = functools.partial(invert, [TITLE_LINE + b"\n"], np.zeros(1, np.int32))
+    progress("Indexing", 0, len(documents.ids))
+    for run in map_in_order(invert_batch, _document_batches(folder, documents), jobs, warm_up):
+        merger.add(run)
+        done += len(run.lengths)
+        progress("Indexing", done, len(documents.ids))
+    merger.finish(jobs)
+
+
+def _document_batches(folder: Path, documents: Documents) -> Iterator[Batch]:
+    spans = documents.text_spans
+    batch_of = (spans[:, 1] + _PAGE_OVERHEAD_BYTES * np.arange(len(spans))) // _INVERT_BATCH_BYTES
+    cuts = [0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(spans)]
+    for first, end in itertools.pairwise(cuts):
+        pages, anchors = documents.pages[first:end], documents.anchors[first:end]
+        urls = (page.address and path_words(page.address) for page in pages)
+        yield Batch(
+            folder,
+            (int(spans[first, 0]), int(spans[end - 1, 1])),
+            documents.block_kinds[documents.block_spans[first, 0] : documents.block_spans[end - 1, 1]],
+            spans[first:end] - spans[first, 0],
+            [TITLE_LINE + title.encode(errors="replace") + b"\n" for title in documents.titles[first:end]],
+            [URL_LINE + url.encode() + b"\n" + lines for url, lines in zip(urls, anchors, strict=True)],
+            np.array([stemmer_number(page.language) for page in pages], np.int32),
+        )

@@ -1,0 +1,73 @@
+"""What the index knows of each document, apart from its words."""
+
+import functools
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX, host_of, path_of
+from minisearch.graph.links import LinkGraph
+from minisearch.index.arrays import Strings, map_array, save_arrays, save_strings
+from minisearch.index.site import Documents
+from minisearch.index.survey import number_all, numbering
+from minisearch.kernel import Array
+from minisearch.page import Page
+
+FACETS = ("site", "folder", "lang")
+_FACET_VALUES = "facets.json"
+
+
+class Facet(NamedTuple):
+    values: list[str]
+    numbers: Array  # for each document, which value it has
+
+
+def write_catalogue(folder: Path, documents: Documents, graph: LinkGraph, ranks: Array) -> None:
+    save_strings(folder, "ids", documents.ids)
+    save_strings(folder, "urls", (page.url for page in documents.pages))
+    save_strings(folder, "titles", documents.titles)
+    values = {}
+    for name, column in zip(FACETS, zip(*map(_facets_of, documents.pages), strict=True), strict=True):
+        numbers = numbering()
+        save_arrays(folder, **{f"facet_{name}": number_all(numbers, column)})
+        values[name] = list(numbers)
+    (folder / _FACET_VALUES).write_bytes(msgspec.json.encode(values))
+    save_arrays(
+        folder,
+        text_starts=np.ascontiguousarray(documents.text_spans[:, 0]),
+        pagerank=ranks,
+        link_starts=graph.starts,
+        link_targets=graph.targets,
+        link_weights=graph.weights.astype(np.float32),
+    )
+
+
+def _facets_of(page: Page) -> Iterable[str]:
+    host = host_of(page.address)
+    top, slash, _ = path_of(page.address).partition("/")
+    return "" if host.endswith(UNKNOWN_HOST_SUFFIX) else host, top if slash else "", page.language
+
+
+class Catalogue:
+    def __init__(self, folder: Path) -> None:
+        self.ids, self.urls, self.titles = (Strings(folder, name) for name in ("ids", "urls", "titles"))
+        self.text_starts = map_array(folder, "text_starts").data
+        self.pagerank = map_array(folder, "pagerank")
+        self.graph = LinkGraph(*(map_array(folder, f"link_{name}") for name in LinkGraph._fields))
+        values = msgspec.json.decode((folder / _FACET_VALUES).read_bytes())
+        self.facets = {name: Facet(values[name], map_array(folder, f"facet_{name}")) for name in FACETS}
+
+    @functools.cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.ids.all())}
+
+    @functools.cached_property
+    def paths(self) -> Array:
+        """Each document's path within its site, in lower case."""
+        urls, ids = self.urls.all(), self.ids.all()
+        paths = (path_of(url if "://" in url else f"x:///{url.lstrip('/')}") for url in urls)
+        lowered = [(path if url else name).lower() for path, url, name in zip(paths, urls, ids, strict=True)]
+        return np.array(lowered, np.dtypes.StringDType())

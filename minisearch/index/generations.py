@@ -1,0 +1,132 @@
+"""An index folder: write-once generations, and one pointer that a rename switches between them."""
+
+import contextlib
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from minisearch.errors import StorageError
+from minisearch.sources.source import Source
+
+FORMAT = 1
+POINTER = "minisearch.json"
+_POINTER_DRAFT = "minisearch.json.new"
+_LOCK = "minisearch.lock"
+_GENERATION = re.compile(r"generation-\d+")
+
+
+class Manifest(msgspec.Struct):
+    """What the pointer file holds."""
+
+    format: int = FORMAT
+    generation: int = 0  # 0 until the first build finishes
+    sources: list[Source] = []
+    checksums: dict[str, str] = {}
+
+    def folder(self, index: Path) -> Path:
+        return index / f"generation-{self.generation}"
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def read_manifest(index: Path) -> Manifest:
+    """The manifest of the published generation, or an empty one if there is none."""
+    try:
+        data = (index / POINTER).read_bytes()
+        if (found := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
+            raise StorageError(
+                f"The index at {index} has format {found} and this minisearch reads format {FORMAT}. "
+                "Upgrade minisearch."
+            )
+        return msgspec.json.decode(data, type=Manifest)
+    except (FileNotFoundError, NotADirectoryError):
+        return Manifest()
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise StorageError(f"Cannot read {index / POINTER}: {error}") from error
+
+
+def checksum(path: Path) -> str:
+    digest = xxhash.xxh3_64()
+    with path.open("rb", buffering=0) as file:
+        while piece := file.read(1 << 18):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+@contextlib.contextmanager
+def writing(index: Path) -> Iterator[Manifest]:
+    """Hold the index's write lock, and afterwards remove every generation but the published one."""
+    import filelock
+
+    _refuse_foreign(index)
+    created = not index.exists()
+    try:
+        index.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(index / _LOCK, blocking=False):
+            if not (index / POINTER).exists():
+                _switch(index, Manifest())  # marks the folder as ours before any generation is in it
+            try:
+                yield _clear_debris(index)
+            finally:
+                if not _clear_debris(index).generation and created:
+                    shutil.rmtree(index, ignore_errors=True)
+    except filelock.Timeout:
+        raise StorageError(f"Another process is writing the index at {index}. Try again later.") from None
+    except OSError as error:
+        raise StorageError(f"Cannot write the index at {index}: {error.strerror or error}") from error
+
+
+def publish(index: Path, manifest: Manifest) -> None:
+    """Make a finished generation durable, then current."""
+    folder = manifest.folder(index)
+    for path in sorted(folder.iterdir()):
+        manifest.checksums[path.name] = checksum(path)
+        _sync(path)
+    _sync(folder)
+    _sync(index)
+    _switch(index, manifest)
+
+
+def _refuse_foreign(index: Path) -> None:
+    if index.exists() and not index.is_dir():
+        raise StorageError(f"{index} is a file. An index needs a folder of its own.")
+    names = {entry.name for entry in index.iterdir()} if index.exists() else set()
+    if POINTER in names:
+        read_manifest(index)
+    elif names - {_LOCK, _POINTER_DRAFT}:
+        raise StorageError(f"{index} holds files that are not an index. Choose a new or empty folder.")
+
+
+def _switch(index: Path, manifest: Manifest) -> None:
+    draft = index / _POINTER_DRAFT
+    draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+    _sync(draft)
+    draft.replace(index / POINTER)
+    _sync(index)
+
+
+def _clear_debris(index: Path) -> Manifest:
+    current = read_manifest(index)
+    for entry in index.iterdir():
+        if _GENERATION.fullmatch(entry.name) and entry != current.folder(index):
+            # Open readers keep their maps. Where the system forbids this, a later build tries again.
+            shutil.rmtree(entry, ignore_errors=True)
+    return current
+
+
+def _sync(path: Path) -> None:
+    if sys.platform == "win32" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,60 @@
+"""A frozen view of one generation."""
+
+from pathlib import Path
+
+import numpy as np
+
+from minisearch.errors import StorageError
+from minisearch.index.arrays import map_array, map_bytes
+from minisearch.index.blocks import Postings
+from minisearch.index.catalogue import Catalogue
+from minisearch.index.generations import Manifest, checksum, read_manifest
+from minisearch.index.lexicon import Lexicon
+from minisearch.index.merge import POSTINGS
+from minisearch.index.store import Store
+from minisearch.text.stemming import stemmer_number
+
+
+class Reader:
+    """Maps every file at once, so it outlives the removal of its generation."""
+
+    def __init__(self, index: Path, manifest: Manifest) -> None:
+        self.manifest = manifest
+        folder = manifest.folder(index)
+        # Kernels do not check bounds, so they must never see a damaged array.
+        for name, expected in manifest.checksums.items():
+            if checksum(folder / name) != expected:
+                raise _damage(folder / name, "has changed since it was written")
+        self.store = Store(folder)
+        self.catalogue = Catalogue(folder)
+        languages = self.catalogue.facets["lang"].values
+        self.lexicon = Lexicon(folder, sorted(set(map(stemmer_number, languages))))
+        self.postings = Postings(
+            np.frombuffer(map_bytes(folder / POSTINGS), np.uint8),
+            *(map_array(folder, name) for name in Postings._fields[1:]),
+        )
+        self.term_documents = map_array(folder, "term_documents")
+        self.term_text_documents = map_array(folder, "term_text_documents")
+        self.lengths = map_array(folder, "lengths")
+        self.extents = map_array(folder, "extents")
+        self.passages = map_array(folder, "passages")
+        self.passage_starts = map_array(folder, "passage_starts")
+        self.document_count = len(self.lengths)
+
+
+def open_reader(index: Path) -> Reader:
+    while True:
+        manifest = read_manifest(index)
+        if not manifest.generation:
+            raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
+        try:
+            return Reader(index, manifest)
+        except FileNotFoundError as error:
+            if read_manifest(index) == manifest:  # otherwise a build replaced it while it was being opened
+                raise _damage(Path(error.filename), "is missing") from error
+        except OSError as error:
+            raise StorageError(f"Cannot read the index at {index}: {error.strerror}") from error
+
+
+def _damage(path: Path, fault: str) -> StorageError:
+    return StorageError(f"The index is damaged: {path} {fault}. Rebuild it with `minisearch index`.")

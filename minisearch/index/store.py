@@ -1,0 +1,98 @@
+"""The stored pages: the durable part of an index, from which everything else is derived.
+
+Each of the two files is a plain series of Zstandard frames. `text.zst` holds every page's text end to
+end, in frames small enough to unpack for a snippet. `pages.zst` holds the rest, a frame for each batch.
+"""
+
+import bisect
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import zstandard
+
+from minisearch.graph.links import starts_of
+from minisearch.index.arrays import map_array, map_bytes, save_arrays
+from minisearch.page import Page
+
+FRAME_BYTES = 16384
+_TEXT, _PAGES = "text.zst", "pages.zst"
+
+
+class PackedPages(NamedTuple):
+    records: bytes
+    frames: list[bytes]
+    text_size: int
+
+
+def pack_pages(pages: Sequence[Page], text: bytes) -> PackedPages:
+    """`text` is the pages' texts, joined."""
+    compress = zstandard.ZstdCompressor(level=1).compress
+    records = [(msgspec.structs.replace(page, text=b""), len(page.text)) for page in pages]
+    frames = [compress(text[start : start + FRAME_BYTES]) for start in range(0, len(text), FRAME_BYTES)]
+    return PackedPages(compress(msgspec.msgpack.encode(records)), frames, len(text))
+
+
+class StoreWriter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._record_sizes: list[int] = []
+        self._frame_sizes: list[int] = []
+        self._frame_text_sizes: list[int] = []
+
+    def append(self, batch: PackedPages) -> None:
+        with (self._folder / _PAGES).open("ab") as pages, (self._folder / _TEXT).open("ab") as text:
+            pages.write(batch.records)
+            text.write(b"".join(batch.frames))
+        self._record_sizes.append(len(batch.records))
+        self._frame_sizes += map(len, batch.frames)
+        self._frame_text_sizes += (min(FRAME_BYTES, left) for left in range(batch.text_size, 0, -FRAME_BYTES))
+
+    def finish(self) -> None:
+        save_arrays(
+            self._folder,
+            record_offsets=starts_of(self._record_sizes),
+            frame_offsets=starts_of(self._frame_sizes),
+            frame_text_starts=starts_of(self._frame_text_sizes),
+        )
+
+
+class _Decompressor(threading.local):
+    def __init__(self) -> None:
+        self.unpack = zstandard.ZstdDecompressor().decompress
+
+
+_decompressor = _Decompressor()
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self._text, self._records = map_bytes(folder / _TEXT), map_bytes(folder / _PAGES)
+        self._record_offsets = map_array(folder, "record_offsets")
+        self._frame_offsets = map_array(folder, "frame_offsets").data
+        self._frame_text_starts = map_array(folder, "frame_text_starts").data
+
+    def text(self, start: int, end: int) -> bytes:
+        """A stretch of all pages' joined text."""
+        starts, offsets = self._frame_text_starts, self._frame_offsets
+        first = bisect.bisect_right(starts, start) - 1
+        frames = range(first, bisect.bisect_left(starts, end, first))
+        text = b"".join([_decompressor.unpack(self._text[offsets[at] : offsets[at + 1]]) for at in frames])
+        return text[start - starts[first] : end - starts[first]]
+
+    def pages(self) -> Iterator[Page]:
+        """Every page that was read, including duplicates and redirects."""
+        text_start = 0
+        for start, end in zip(self._record_offsets[:-1], self._record_offsets[1:], strict=True):
+            records = msgspec.msgpack.decode(
+                _decompressor.unpack(self._records[start:end]), type=list[tuple[Page, int]]
+            )
+            starts = starts_of(np.array([size for _, size in records]))
+            text = self.text(text_start, text_start + starts[-1])
+            text_start += starts[-1]
+            for number, (page, _) in enumerate(records):
+                page.text = text[starts[number] : starts[number + 1]]
+                yield page

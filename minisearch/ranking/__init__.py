@@ -1,0 +1,1 @@
+"""What is a match worth? The weighting formulas, the blend with PageRank, and explanations."""

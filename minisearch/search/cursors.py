@@ -1,0 +1,103 @@
+"""A query as the kernels see it, and the cursors that walk its terms' postings."""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
+from minisearch.kernel import Array, Record, helper
+
+# Bits of a clause's role.
+SUFFICIENT = 1  # a page that has the term matches
+NEEDED = 2  # a page that lacks it does not
+COVERS = 4  # every match has one of these terms
+SHOWN = 8  # highlighted in snippets
+
+CLAUSE = np.dtype([("weight", "f8"), ("term", "i4"), ("forms", "i2"), ("role", "i2")])
+NEIGHBOURS = np.dtype([("weight", "f8"), ("first", "i4"), ("second", "i4"), ("distance", "i8")])
+CURSOR = np.dtype(
+    [(name, "i8") for name in ("block", "end_block", "offset", "row", "document", "clause")]
+    + [(name, "f8") for name in ("bound", "bonus", "bound_from_here")]
+)
+
+_PAST_THE_END = 1 << 40
+
+
+class Query(NamedTuple):
+    clauses: Array
+    neighbours: Array  # pairs of clauses that earn a bonus when they stand together
+    code: Array  # decides the pages that have no SUFFICIENT term
+    masks: Array
+    entry: int
+    is_covered: bool
+    text_only: bool  # a term counts only where a reader sees it
+
+
+class Scratch(NamedTuple):
+    cursors: Array  # one for each clause
+    positions: Array
+    other_positions: Array
+    visits: Array  # for each document, the stamp of the last search that looked at it; then the last stamp
+    title_lengths: Array
+
+
+class ScratchKeeper(threading.local):
+    """Working memory, kept between a thread's searches."""
+
+    def __init__(self, most_positions: int, title_lengths: Array) -> None:
+        positions = np.empty((2, most_positions), np.int32)
+        visits = np.zeros(len(title_lengths) + 1, np.uint8)
+        self._scratch = Scratch(np.empty(64, CURSOR), positions[0], positions[1], visits, title_lengths)
+
+    def for_query(self, query: Query) -> Scratch:
+        if len(query.clauses) > len(self._scratch.cursors):
+            self._scratch = self._scratch._replace(cursors=np.empty(len(query.clauses), CURSOR))
+        return self._scratch
+
+
+@helper
+def rewind(postings: Postings, query: Query, cursors: Array) -> None:
+    for number, clause in enumerate(query.clauses):
+        cursor = cursors[number]
+        cursor.block = postings.term_blocks[clause.term]
+        cursor.end_block = postings.term_blocks[clause.term + 1]
+        cursor.row = cursor.document = -1
+
+
+@helper
+def holds(postings: Postings, cursor: Record, document: int, text_only: bool) -> bool:
+    """Move forward to `document`, and say whether the term is in it."""
+    if cursor.document < document:
+        _seek(postings, cursor, document)
+    if cursor.document != document:
+        return False
+    return not text_only or read_cell(postings.data, cursor.offset, cursor.row, COUNTS) > 0
+
+
+@helper
+def _seek(postings: Postings, cursor: Record, document: int) -> None:
+    lasts = postings.block_lasts
+    if lasts[cursor.block] < document:
+        if lasts[cursor.end_block - 1] < document:
+            cursor.document = _PAST_THE_END
+            return
+        # Gallop, since the next document wanted is usually near.
+        low, step = cursor.block + 1, 1
+        while low + step < cursor.end_block and lasts[low + step - 1] < document:
+            low += step
+            step *= 2
+        while step > 1:
+            step >>= 1
+            if low + step < cursor.end_block and lasts[low + step - 1] < document:
+                low += step
+        cursor.block, cursor.row = low, -1
+    offset, last = postings.block_offsets[cursor.block], lasts[cursor.block]
+    row = cursor.row + 1
+    span = row_count(postings.data, offset) - row
+    while span > 1:  # a bisection with no branch to mispredict
+        half = span >> 1
+        row += half * (read_cell(postings.data, offset, row + half - 1, DISTANCE) > last - document)
+        span -= half
+    cursor.offset, cursor.row = offset, row
+    cursor.document = last - read_cell(postings.data, offset, row, DISTANCE)

@@ -1,0 +1,124 @@
+"""What one posting is worth to a scorer, and the bounds on that which let a search skip blocks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minisearch.index.blocks import (
+    COUNTS,
+    DISTANCE,
+    FORMS,
+    Postings,
+    read_cell,
+    read_cells,
+    read_positions,
+    row_count,
+)
+from minisearch.index.reader import Reader
+from minisearch.kernel import Array, Record, helper, kernel
+from minisearch.page import FIELD_COUNT, TEXT_FIELD
+from minisearch.ranking.scorers import Scorer, smoothed_idf
+from minisearch.search.cursors import Scratch
+
+_ROUND_UP = 1 + 1e-6  # bounds are stored in single precision
+_NEAR = 5  # positions; less than the gap between blocks
+_NEAR_SHARE = 0.25  # of the credit for standing exactly as in the query
+
+
+class Impacts(NamedTuple):
+    """One scorer's view of one index. Postings hold raw counts, so bounds are found on a term's first use."""
+
+    text_scales: Array
+    field_scales: Array
+    standings: Array
+    term_bounds: Array  # 0 until known
+    block_bounds: Array  # for each block, its largest impact and its largest standing
+    k1: float  # 0 for no saturation
+    stem_share: float
+    uses_fields: bool
+
+
+def prepare_impacts(reader: Reader, scorer: Scorer, standings: Array) -> Impacts:
+    if scorer.cosine:
+        squares = np.zeros(reader.document_count)
+        idfs = smoothed_idf(reader.term_text_documents, reader.document_count)
+        _add_squared_weights(reader.postings, idfs, squares)
+        scales = 1 / np.sqrt(np.where(squares > 0, squares, 1.0))[:, np.newaxis]
+    else:
+        scales = scorer.field_scales(reader.lengths)
+    return Impacts(
+        np.ascontiguousarray(scales[:, TEXT_FIELD]),
+        np.ascontiguousarray(scales if scorer.uses_fields else scales[:0], np.float32),
+        standings,
+        np.zeros(len(reader.term_documents), np.float32),
+        np.empty((len(reader.postings.block_lasts), 2), np.float32),
+        0.0 if scorer.cosine else float(scorer.k1),
+        float(scorer.stem_share),
+        scorer.uses_fields,
+    )
+
+
+@kernel
+def _add_squared_weights(postings: Postings, idfs: Array, squares: Array) -> None:
+    for term, idf in enumerate(idfs):
+        for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
+            offset, last = postings.block_offsets[block], postings.block_lasts[block]
+            for row in range(row_count(postings.data, offset)):
+                weight = idf * read_cell(postings.data, offset, row, COUNTS)
+                squares[last - read_cell(postings.data, offset, row, DISTANCE)] += weight * weight
+
+
+@helper
+def _impact(data: Array, impacts: Impacts, offset: int, row: int, document: int) -> float:
+    scaled: float = read_cell(data, offset, row, COUNTS) * impacts.text_scales[document]
+    if impacts.uses_fields and read_cells(data, offset, row, COUNTS + 1, COUNTS + FIELD_COUNT - 1):
+        for field in range(1, FIELD_COUNT):
+            scaled += read_cell(data, offset, row, COUNTS + field) * impacts.field_scales[document, field]
+    return scaled / (scaled + impacts.k1) if impacts.k1 else scaled
+
+
+@helper
+def clause_score(data: Array, impacts: Impacts, clause: Record, cursor: Record) -> float:
+    score: float = clause.weight * _impact(data, impacts, cursor.offset, cursor.row, cursor.document)
+    if impacts.stem_share < 1 and not read_cell(data, cursor.offset, cursor.row, FORMS) & clause.forms:
+        score *= impacts.stem_share
+    return score
+
+
+@helper
+def term_bound(postings: Postings, impacts: Impacts, term: int) -> float:
+    """Threads may race to fill these in, but write the same values, and the term's own last."""
+    if not impacts.term_bounds[term]:
+        highest = 1e-30
+        for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
+            offset, last = postings.block_offsets[block], postings.block_lasts[block]
+            impact = standing = 0.0
+            for row in range(row_count(postings.data, offset)):
+                document = last - read_cell(postings.data, offset, row, DISTANCE)
+                impact = max(impact, _impact(postings.data, impacts, offset, row, document))
+                standing = max(standing, impacts.standings[document])
+            impacts.block_bounds[block, 0] = impact * _ROUND_UP
+            impacts.block_bounds[block, 1] = standing * _ROUND_UP
+            highest = max(highest, impact)
+        impacts.term_bounds[term] = highest * _ROUND_UP
+    return float(impacts.term_bounds[term])
+
+
+@helper
+def nearness_score(data: Array, pair: Record, scratch: Scratch) -> float:
+    """Less than the pair's weight. Both of its cursors must stand on the same document."""
+    first, second = scratch.cursors[pair.first], scratch.cursors[pair.second]
+    positions, others = scratch.positions, scratch.other_positions
+    count = read_positions(data, first.offset, first.row, positions)
+    other_count = read_positions(data, second.offset, second.row, others)
+    closeness, low = 0.0, 0
+    for position in positions[:count]:
+        while low < other_count and others[low] < position - _NEAR:
+            low += 1
+        credit, at = 0.0, low
+        while at < other_count and others[at] <= position + _NEAR:
+            credit = max(credit, 1.0 if others[at] == position + pair.distance else _NEAR_SHARE)
+            at += 1
+        closeness += credit
+    score: float = pair.weight * closeness / (closeness + 1)
+    return score

@@ -1,0 +1,214 @@
+"""An open index: the library's entry point for searching."""
+
+import logging
+import math
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from minisearch.errors import UsageError
+from minisearch.index.lexicon import ANY_FORM
+from minisearch.index.reader import Reader, open_reader
+from minisearch.kernel import Array
+from minisearch.page import TITLE_FIELD
+from minisearch.ranking.blend import standings
+from minisearch.ranking.scorers import Scorer, choose_scorer
+from minisearch.search.conditions import NOTHING, any_of
+from minisearch.search.cursors import Query, ScratchKeeper
+from minisearch.search.explain import explain_score
+from minisearch.search.impacts import Impacts, prepare_impacts
+from minisearch.search.matching import mark_matches
+from minisearch.search.plan import Plan
+from minisearch.search.planner import Planner
+from minisearch.search.results import Hit, Results
+from minisearch.search.snippets import Highlighter
+from minisearch.search.syntax import parse
+from minisearch.search.top import RESULT, find_top, score_parts
+from minisearch.search.wording import Thesaurus, spine
+from minisearch.settings import Settings, find_settings, read_settings
+from minisearch.text.analyser import read_tokens
+from minisearch.text.tokens import WHOLE, WORD
+
+MAX_QUERY_CHARACTERS = 4096
+MAX_LINK_WEIGHT = 1000
+
+Ranked = tuple[int, float, float]  # a document, its score and its text score
+
+
+def open_index(
+    path: str | os.PathLike[str], settings: Settings | str | os.PathLike[str] | None = None
+) -> "Index":
+    """Open the index at `path`. Settings default to a `minisearch.toml` here or beside the index."""
+    if not isinstance(settings, Settings):
+        settings = find_settings(Path(path)) if settings is None else read_settings(settings)
+    return Index(open_reader(Path(path)), settings)
+
+
+class Index:
+    """A frozen view: a rebuild does not change it. Any number of threads may search it at once."""
+
+    def __init__(self, reader: Reader, settings: Settings) -> None:
+        self.reader, self.settings = reader, settings
+        catalogue = reader.catalogue
+        self._standings = standings(catalogue.pagerank, has_links=len(catalogue.graph.targets) > 0)
+        self._scorers: dict[str | int, tuple[Scorer, Impacts]] = {}
+        choose_scorer(settings.scorer, settings)
+        self._thesaurus = Thesaurus(settings.synonyms)
+        self._pins = {spine(read_tokens(query)): self._find_pinned(ids) for query, ids in settings.pins.items()}
+        most_positions = int(np.diff(reader.postings.block_offsets).max(initial=1))  # each takes a byte or more
+        self._scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
+
+    def __len__(self) -> int:
+        return self.reader.document_count
+
+    def rank(
+        self,
+        query: str,
+        k: int = 10,
+        scorer: str | Scorer | None = None,
+        link_weight: float | None = None,
+        *,
+        correct: bool = True,
+    ) -> list[tuple[str, float]]:
+        """The ids and scores of the best `k` pages, in the order that `search` gives."""
+        chosen, impacts = self._scorer(scorer)
+        _, packed = self._plan(query, chosen, correct)
+        ranked = self._top(query, packed, impacts, self._link_weight(link_weight, chosen), _count("k", k))
+        ids = self.reader.catalogue.ids
+        return [(ids[document], score) for document, score, _ in ranked]
+
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        offset: int = 0,
+        scorer: str | Scorer | None = None,
+        link_weight: float | None = None,
+        *,
+        correct: bool = True,
+        explain: bool = False,
+        sections: int = 1,
+    ) -> Results:
+        """The best `k` pages after the first `offset`, with snippets, and how many match in all.
+
+        `link_weight` scales PageRank's part of the score: 0 ranks by text alone. With `correct`, a word
+        that no page has is replaced by the nearest one that some page does.
+        """
+        chosen, impacts = self._scorer(scorer)
+        plan, packed = self._plan(query, chosen, correct)
+        wanted = _count("k", k) + _count("offset", offset)
+        ranked = self._top(query, packed, impacts, self._link_weight(link_weight, chosen), wanted)[offset:]
+        pinned = self._pinned(query)
+        matches = self._matches(packed)
+        matches[pinned] = True
+        hits = [self._hit(plan, packed, each, sections) for each in ranked]
+        for hit, (document, score, text_score) in zip(hits, ranked, strict=True):
+            hit.pinned = document in pinned
+            if explain:
+                parts = self._score_parts(packed, impacts, document)
+                hit.explanation = explain_score(plan, parts, score - text_score, hit.pagerank, len(self))
+        corrected = _respell(query, plan.corrections) if plan.corrections else None
+        return Results(query, int(np.count_nonzero(matches)), hits, corrected)
+
+    def _scorer(self, wanted: str | Scorer | None) -> tuple[Scorer, Impacts]:
+        wanted = self.settings.scorer if wanted is None else wanted
+        key = id(wanted) if isinstance(wanted, Scorer) else wanted  # the entry keeps that object alive
+        if key not in self._scorers:
+            scorer = wanted if isinstance(wanted, Scorer) else choose_scorer(wanted, self.settings)
+            self._scorers[key] = scorer, prepare_impacts(self.reader, scorer, self._standings)
+        return self._scorers[key]
+
+    def _link_weight(self, wanted: float | None, scorer: Scorer) -> float:
+        weight = self.settings.link_weight if wanted is None else wanted
+        if not 0 <= weight <= MAX_LINK_WEIGHT or math.isnan(weight):
+            raise UsageError(f"link_weight must be a number from 0 to {MAX_LINK_WEIGHT}, not {weight}.")
+        return float(weight * scorer.link_scale) if self._standings[0] else 0.0
+
+    def _plan(self, query: str, scorer: Scorer, correct: bool) -> tuple[Plan, Query]:
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise UsageError(f"A query may have {MAX_QUERY_CHARACTERS:,} characters, not {len(query):,}.")
+        planner = Planner(self.reader, scorer, self._thesaurus, self._holders_of, correct)
+        condition = planner.condition(parse(" ".join(query.split()), self._is_flag))
+        return planner.plan, planner.plan.pack(NOTHING if condition is None else condition)
+
+    def _is_flag(self, text: str) -> bool:
+        flags = (word for word, _, role in read_tokens(text) if role == WHOLE and word.startswith("-"))
+        return any(map(self.reader.lexicon.find_unstemmed, flags))
+
+    def _holders_of(self, terms: Sequence[int]) -> Array:
+        plan = Plan(self.reader, self._scorer(None)[0])
+        slot = plan.add("", {number: (term, ANY_FORM) for number, term in enumerate(terms)}, 0.0, 0)
+        return self._matches(plan.pack(any_of(slot.values())))
+
+    def _matches(self, query: Query) -> Array:
+        matches = np.zeros(len(self), np.uint8)
+        mark_matches(self.reader.postings, query, self._scratch.for_query(query), matches)
+        return matches.view(np.bool_)
+
+    def _top(self, text: str, query: Query, impacts: Impacts, link_weight: float, count: int) -> list[Ranked]:
+        if not count:
+            return []
+        best = np.empty(min(count, self.reader.document_count), RESULT)
+        find_top(self.reader.postings, impacts, query, self._scratch.for_query(query), link_weight, best)
+        ranked: list[Ranked] = best.tolist()
+        if ranked[-1][1] < 0:
+            ranked = [each for each in ranked if each[1] >= 0]
+        if pinned := self._pinned(text):
+            texts = [float(self._score_parts(query, impacts, document).sum()) for document in pinned]
+            first = [
+                (document, score + link_weight * float(self._standings[document]), score)
+                for document, score in zip(pinned, texts, strict=True)
+            ]
+            ranked = (first + [each for each in ranked if each[0] not in pinned])[:count]
+        return ranked
+
+    def _score_parts(self, query: Query, impacts: Impacts, document: int) -> Array:
+        parts = np.zeros(len(query.clauses) + len(query.neighbours))
+        score_parts(self.reader.postings, impacts, query, self._scratch.for_query(query), document, parts)
+        return parts
+
+    def _find_pinned(self, ids: str | list[str]) -> list[int]:
+        names = dict.fromkeys([ids] if isinstance(ids, str) else ids)
+        if missing := [name for name in names if name not in self.reader.catalogue.numbers]:
+            logging.getLogger("minisearch").warning("The pinned page %s is not in the index.", missing[0])
+        return [self.reader.catalogue.numbers[name] for name in names if name not in missing]
+
+    def _pinned(self, query: str) -> list[int]:
+        return self._pins.get(spine(read_tokens(query)), []) if self._pins else []
+
+    def _hit(self, plan: Plan, query: Query, ranked: Ranked, sections: int) -> Hit:
+        document, score, text_score = ranked
+        catalogue = self.reader.catalogue
+        highlighter = Highlighter(self.reader, plan, query, self._scratch.for_query(query), document)
+        best, *others = highlighter.sections(catalogue.urls[document], sections)
+        title = catalogue.titles[document]
+        return Hit(
+            id=catalogue.ids[document],
+            url=best.url,
+            title=title,
+            section=best.heading,
+            snippet=best.snippet,
+            highlights=best.highlights,
+            title_highlights=highlighter.title_highlights(title),
+            score=score,
+            text_score=text_score,
+            pagerank=float(catalogue.pagerank[document]),
+            more_sections=others,
+        )
+
+
+def _count(name: str, value: int) -> int:
+    if value < 0:
+        raise UsageError(f"{name} must not be negative, but is {value}.")
+    return value
+
+
+def _respell(query: str, corrections: dict[str, str]) -> str:
+    def respelt(word: re.Match[str]) -> str:
+        folded = "".join(text for text, _, role in read_tokens(word[0]) if role == WORD)
+        return corrections.get(folded, word[0])
+
+    return re.sub(r"[^\W\u2e80-\ud7ff]+", respelt, query)

@@ -1,0 +1,176 @@
+"""Reads a query. Nothing is an error: whatever is not syntax is searched as text."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+FILTERS = ("site", "path", "folder", "lang")
+_MAX_DEPTH = 32
+
+
+@dataclass(slots=True)
+class Words:
+    text: str
+    loose: bool = False  # outside any operator, where part of a run of Chinese may match
+
+
+@dataclass(slots=True)
+class Phrase:
+    text: str
+    in_title: bool = False
+
+
+@dataclass(slots=True)
+class Pattern:
+    text: str
+    edits: int | None  # how far a word may be from `text`; None when it must start with it
+    in_title: bool = False
+
+
+@dataclass(slots=True)
+class Filter:
+    name: str
+    value: str
+
+
+@dataclass(slots=True)
+class Group:
+    """Matches all of `required` and none of `excluded`, and one of `optional` unless a word is required."""
+
+    optional: list["Node"] = field(default_factory=list)
+    required: list["Node"] = field(default_factory=list)
+    excluded: list["Node"] = field(default_factory=list)
+    filters: list["Node"] = field(default_factory=list)
+
+
+Node = Words | Phrase | Pattern | Filter | Group
+
+_TYPOGRAPHY = str.maketrans(dict.fromkeys("“”„＂「」『』«»", '"') | {"（": "(", "）": ")", "：": ":"})
+_MAY_HAVE_SYNTAX = re.compile(r"""["“”„＂「」『』«»*~:：]|(?:^|[\s(（])[+-]|AND|OR|NOT""")
+_LEXEME = re.compile(
+    rf"""(?: (?<![^\s(]) (?P<sign>[+-]) (?=["(]|[^\W\d]|(?<=\+)\d) )?
+    (?: (?P<field>(?i:title|{"|".join(FILTERS)})) : (?=[^\s:)]) )?
+    (?: " (?P<phrase>[^"]*) " | (?P<open>\() | (?P<close>\)) | (?P<word>[^\s"()]+) )""",
+    re.VERBOSE,
+)
+_PATTERN = re.compile(r"(\w[\w.:-]*)(?:\*|~([012]?))")
+
+
+def parse(query: str, is_flag: Callable[[str], bool] = lambda _: False) -> Node:
+    """`is_flag` says whether the site has a command-line flag such as `-rf`, which then is no exclusion."""
+    if not _MAY_HAVE_SYNTAX.search(query):
+        return Words(query, loose=True)
+    node = _Parser(query.translate(_TYPOGRAPHY), is_flag).group(depth=0, in_title=False)
+    only_minus = not (node.optional or node.required or node.filters or "NOT" in query)
+    return Words(query, loose=True) if only_minus else node
+
+
+class _Parser:
+    def __init__(self, query: str, is_flag: Callable[[str], bool]) -> None:
+        self._lexemes = _without_plain_parentheses(list(_LEXEME.finditer(query)))
+        self._is_flag = is_flag
+        self._at = 0
+
+    def group(self, depth: int, in_title: bool) -> Group:
+        group = Group()
+        while self._at < len(self._lexemes):
+            if self._lexemes[self._at]["close"]:
+                self._at += 1
+                break
+            sign, node = self._joined("OR", depth, in_title)
+            if sign == "-":
+                group.excluded.append(node)
+            elif depth == 0 and _is_filter(node):
+                group.filters.append(node)
+            elif sign == "+":
+                group.required.append(node)
+            elif isinstance(node, Words) and depth == 0:
+                _add_loose_words(group.optional, node.text)
+            else:
+                group.optional.append(node)
+        return group
+
+    def _joined(self, operator: str, depth: int, in_title: bool) -> tuple[str, Node]:
+        """Operands joined by `operator`. OR binds more loosely than AND."""
+        operands = []
+        while True:
+            is_or = operator == "OR"
+            operands.append(self._joined("AND", depth, in_title) if is_or else self._clause(depth, in_title))
+            if not self._is_operator(operator):
+                break
+            self._at += 1
+        if len(operands) == 1:
+            return operands[0]
+        nodes = [Group(excluded=[node]) if sign == "-" else node for sign, node in operands]
+        return "", Group(optional=nodes) if operator == "OR" else Group(required=nodes)
+
+    def _is_operator(self, operator: str) -> bool:
+        following = self._lexemes[self._at : self._at + 2]
+        return len(following) == 2 and following[0][0] == operator and not following[1]["close"]
+
+    def _clause(self, depth: int, in_title: bool) -> tuple[str, Node]:
+        negated = False
+        while self._is_operator("NOT") and not self._is_among_capitals():
+            negated = not negated
+            self._at += 1
+        lexeme = self._lexemes[self._at]
+        self._at += 1
+        sign = lexeme["sign"] or ""
+        if sign == "-" and lexeme["word"] and not lexeme["field"] and self._is_flag(lexeme[0]):
+            return "-" if negated else "", Words(lexeme[0])
+        if negated:
+            sign = "+" if sign == "-" else "-"
+        return sign, self._operand(lexeme, depth, in_title)
+
+    def _is_among_capitals(self) -> bool:
+        """NOT NULL and IF NOT EXISTS are things that people look up."""
+        before = self._lexemes[self._at - 1][0] if self._at else "A"
+        after = self._lexemes[self._at + 1][0]
+        return before.isupper() and after.isupper() and after.isalpha() and not {before, after} & _OPERATORS
+
+    def _operand(self, lexeme: re.Match[str], depth: int, in_title: bool) -> Node:
+        name = (lexeme["field"] or "").lower()
+        in_title |= name == "title"
+        if lexeme["open"]:
+            return self.group(depth + 1, in_title)
+        text = lexeme["word"] or lexeme["phrase"] or ""
+        if name in FILTERS:
+            return Filter(name, text)
+        if lexeme["word"] and (pattern := _PATTERN.fullmatch(text)):
+            return Pattern(pattern[1], None if pattern[2] is None else int(pattern[2] or 1), in_title)
+        return Phrase(text, in_title) if in_title or not lexeme["word"] else Words(text)
+
+
+_OPERATORS = frozenset({"AND", "OR", "NOT"})
+
+
+def _without_plain_parentheses(lexemes: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Drop those of a call like `print(x)`, those without a partner, and those nested too deep."""
+    grouping, opened = set(), []
+    for number, lexeme in enumerate(lexemes):
+        if lexeme["open"]:
+            opened.append(number)
+        elif lexeme["close"] and opened:
+            first = opened.pop()
+            before = lexemes[first - 1]
+            is_call = before.end() == lexemes[first].start() and before["word"] not in {None, *_OPERATORS}
+            if not is_call and len(opened) < _MAX_DEPTH:
+                grouping |= {first, number}
+    return [
+        lexeme
+        for number, lexeme in enumerate(lexemes)
+        if number in grouping or not (lexeme["open"] or lexeme["close"])
+    ]
+
+
+def _is_filter(node: Node) -> bool:
+    if isinstance(node, Group):
+        return bool(node.optional or node.required) and all(map(_is_filter, node.optional + node.required))
+    return isinstance(node, Filter) or (not isinstance(node, Words) and node.in_title)
+
+
+def _add_loose_words(nodes: list[Node], text: str) -> None:
+    if nodes and isinstance(last := nodes[-1], Words):
+        last.text += f" {text}"
+    else:
+        nodes.append(Words(text, loose=True))

@@ -1,0 +1,46 @@
+"""Other ways to say what a query says: the site's synonyms, and regional Chinese."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from minisearch.text.analyser import Token, read_tokens
+from minisearch.text.chinese import HAN, regional_wordings
+from minisearch.text.stemming import stem
+from minisearch.text.tokens import CHARACTER, WORD
+
+
+def spine(tokens: Sequence[Token]) -> tuple[str, ...]:
+    """One stem for each position: what wordings are compared by."""
+    return tuple(stem(text, 0) for text, _, role in tokens if role in (WORD, CHARACTER))
+
+
+class Thesaurus:
+    def __init__(self, groups: Sequence[Sequence[str]]) -> None:
+        self._others: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        for group in groups:
+            for wording in group:
+                self._others[spine(read_tokens(wording))] += (other for other in group if other != wording)
+        self._lengths = sorted({len(key) for key in self._others if key})
+
+    def alternatives(self, text: str, tokens: Sequence[Token]) -> Iterator[tuple[range, str]]:
+        """Each with the positions that it stands in for."""
+        if self._lengths:
+            words = spine(tokens)
+            for length in self._lengths:
+                for start in range(len(words) - length + 1):
+                    for other in self._others.get(words[start : start + length], ()):
+                        yield range(start, start + length), other
+        if not text.isascii() and HAN.search(text):
+            yield from ((range(0), other) for other in _regional_words(text, spine(tokens)))
+
+
+def _regional_words(text: str, words: tuple[str, ...]) -> Iterator[str]:
+    """The stretch of each regional wording that differs from the query, if it is a word or more."""
+    for other in sorted({spine(read_tokens(wording)) for wording in regional_wordings(text)} - {words}):
+        start = next((at for at, pair in enumerate(zip(words, other, strict=False)) if pair[0] != pair[1]), 0)
+        tails = zip(reversed(words[start:]), reversed(other[start:]), strict=False)
+        end = len(other) - next((at for at, pair in enumerate(tails) if pair[0] != pair[1]), 0)
+        # 軟體 and 软件 differ in one character, which would match far too much alone.
+        start = max(0, min(start, end - 2))
+        if len(changed := other[start : max(end, start + 2)]) > 1:
+            yield "".join(word if HAN.match(word) else f" {word} " for word in changed)

@@ -1,0 +1,63 @@
+"""The optional `minisearch.toml`. Every setting acts at search time, so none needs a rebuild."""
+
+import difflib
+import math
+import os
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+
+from minisearch.errors import UsageError
+from minisearch.page import FIELDS
+
+FILE_NAME = "minisearch.toml"
+
+
+class Settings(msgspec.Struct, frozen=True):
+    scorer: str = "bm25f"
+    link_weight: float = 1.0
+    weights: dict[str, float] = {}  # of fields, for BM25F
+    synonyms: list[list[str]] = []  # groups of words or phrases that find each other
+    pins: dict[str, str | list[str]] = {}  # a query, and the ids of the pages to show first for it
+    dictionary: str = ""  # the path of a jieba user dictionary
+
+
+def find_settings(index: Path) -> Settings:
+    """From the current folder, or else from beside the index."""
+    found = [path for path in (Path(FILE_NAME), index.absolute().parent / FILE_NAME) if path.is_file()]
+    return read_settings(found[0]) if found else Settings()
+
+
+def read_settings(path: str | os.PathLike[str]) -> Settings:
+    path = Path(path)
+    try:
+        table = tomllib.loads(read_text(path))
+        _refuse_unknown(path, "setting", table, Settings.__struct_fields__)
+        settings = msgspec.convert(table, Settings)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise UsageError(f"{path}: {error}") from error
+    _refuse_unknown(path, "field in [weights]", settings.weights, FIELDS)
+    for name, weight in {**settings.weights, "link_weight": settings.link_weight}.items():
+        if not 0 <= weight < math.inf:
+            raise UsageError(f"{path}: {name} must be a number of at least 0, not {weight}.")
+    dictionary = settings.dictionary and str(path.absolute().parent / settings.dictionary)
+    return msgspec.structs.replace(settings, dictionary=dictionary)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _refuse_unknown(path: Path, what: str, keys: Collection[str], valid: Collection[str]) -> None:
+    for key in keys:
+        if key not in valid:
+            close = difflib.get_close_matches(key, valid, 1)
+            advice = f"Did you mean `{close[0]}`?" if close else f"There are: {', '.join(valid)}."
+            raise UsageError(f"{path}: unknown {what} `{key}`. {advice}")

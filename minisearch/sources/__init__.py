@@ -1,0 +1,1 @@
+"""Where do pages come from? A source lists items cheaply; workers turn them into pages."""

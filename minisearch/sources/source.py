@@ -1,0 +1,39 @@
+"""What every kind of source shares."""
+
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX
+from minisearch.page import Page
+
+
+class Source(msgspec.Struct, frozen=True):
+    """A folder or file to index, with the options that an index remembers for it."""
+
+    path: str
+    base_url: str = ""  # where the folder is published
+    include: tuple[str, ...] = ()  # globs on the path within the folder
+    exclude: tuple[str, ...] = ()
+    mirror: bool | None = None  # whether it has one subfolder for each host; None to tell by looking
+
+
+class Skipped(NamedTuple):
+    name: str
+    reason: str
+
+
+class Item(Protocol):
+    """One page, not yet read."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def size(self) -> int: ...
+
+    def read(self) -> Page: ...
+
+
+def unknown_site(source_number: int) -> str:
+    return f"http://source-{source_number}{UNKNOWN_HOST_SUFFIX}/"

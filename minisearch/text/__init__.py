@@ -1,0 +1,1 @@
+"""What are a text's terms? One analyser serves the index, queries and snippets."""
