@@ -19,7 +19,7 @@ class Reader:
     """Maps every file at once, so it outlives the removal of its generation."""
 
     def __init__(self, index: Path, manifest: Manifest) -> None:
-        self.manifest = manifest
+        self._index, self.manifest = index.absolute(), manifest
         folder = manifest.folder(index)
         # Kernels do not check bounds, so they must never see a damaged array.
         for name, expected in manifest.checksums.items():
@@ -40,6 +40,9 @@ class Reader:
         self.passages = map_array(folder, "passages")
         self.passage_starts = map_array(folder, "passage_starts")
         self.document_count = len(self.lengths)
+
+    def is_current(self) -> bool:
+        return read_manifest(self._index) == self.manifest
 
 
 def open_reader(index: Path) -> Reader:

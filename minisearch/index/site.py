@@ -56,7 +56,9 @@ def settle_documents(survey: SiteSurvey, sources: Sequence[Source]) -> Documents
     targets = np.append(document_of, NO_PAGE)[targets]
     inside = is_document[links["page"]] & (targets != NO_PAGE)
     flags = _with_furniture(links, kinds, block_starts)
-    resolved = Links(document_of[links["page"][inside]], targets[inside], links["text"][inside], flags[inside])
+    resolved = Links(
+        document_of[links["page"][inside]], targets[inside], links["text"][inside], flags[inside]
+    )
     text_starts = starts_of([summary.text_size for summary in summaries])
     return Documents(
         [pages[number] for number in numbers],

@@ -17,7 +17,9 @@ from minisearch.kernel import Array, kernel
 from minisearch.page import BLOCK_END, CONTENT_BIT, FRAGMENT_MARK, Page
 from minisearch.sources.source import Item, Skipped
 
-BLOCK = np.dtype([("hash", "u8"), ("size", "i4"), ("kind", "u1"), ("join", "u1"), ("linked", "?")], align=True)
+BLOCK = np.dtype(
+    [("hash", "u8"), ("size", "i4"), ("kind", "u1"), ("join", "u1"), ("linked", "?")], align=True
+)
 LINK = np.dtype([("page", "i4"), ("target", "i4"), ("text", "i4"), ("block", "i4"), ("flags", "u1")])
 
 _MAIN_HEADING = re.compile(rb"\nm([^\t\n]{1,500})")

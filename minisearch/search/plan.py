@@ -9,9 +9,11 @@ import numpy as np
 from minisearch.index.lexicon import Entries
 from minisearch.index.occurrences import UNSTEMMED
 from minisearch.index.reader import Reader
+from minisearch.kernel import Array
 from minisearch.ranking.scorers import Scorer
 from minisearch.search.conditions import (
     REJECT,
+    Among,
     AnyOf,
     Condition,
     Program,
@@ -106,6 +108,16 @@ class Plan:
             is_covered,
             not self.scorer.uses_fields,
         )
+
+
+def restricted(query: Query, matches: Array) -> Query:
+    """The same scores, for only these of the query's matches."""
+    clauses = query.clauses.copy()
+    sufficient = clauses["role"] & SUFFICIENT != 0
+    clauses["role"][sufficient] = clauses["role"][sufficient] & ~SUFFICIENT | COVERS
+    program = Program(Among(matches))
+    code, masks = np.array(program.code, np.int32), np.array(program.masks)
+    return query._replace(clauses=clauses, code=code, masks=masks, entry=program.entry)
 
 
 def by_language(slots: Sequence[Slot]) -> list[list[int]]:

@@ -62,7 +62,9 @@ class Planner:
         alternatives = defaultdict(list)  # site:a site:b means either
         for node in group.filters:
             alternatives[node.name if isinstance(node, Filter) else id(node)].append(node)
-        needed += (any_of(each) for nodes in alternatives.values() if (each := self._conditions(nodes, share)))
+        needed += (
+            any_of(each) for nodes in alternatives.values() if (each := self._conditions(nodes, share))
+        )
         needed += map(Not, self._conditions(group.excluded, 0.0))
         return all_of(needed) if needed else None
 
@@ -163,7 +165,9 @@ class Planner:
         scored = heapq.nlargest(_SCORED_EXPANSIONS, uses, key=lambda term: (term in exact, uses[term]))
         # One idf for all, or the rarest word that fits would outweigh the one that was meant.
         entries = {number: (term, ANY_FORM) for number, term in enumerate(scored)}
-        slot = self.plan.add(f"{text}{'*' if pattern.edits is None else '~'}", entries, share, SHOWN * bool(share))
+        slot = self.plan.add(
+            f"{text}{'*' if pattern.edits is None else '~'}", entries, share, SHOWN * bool(share)
+        )
         if pattern.in_title:
             unscored = {number: (term, ANY_FORM) for number, term in enumerate(uses.keys() - scored)}
             clauses = [*slot.values(), *self.plan.add(text, unscored, share * 1e-6, 0).values()]
@@ -176,7 +180,9 @@ class Planner:
         """The words that fit a pattern, each with a term and its uses."""
         if edits is not None:
             near = {text: 0} | {word: uses for word, _, uses in near_words(self._lexicon, text, edits)}
-            found = ((word, self._lexicon.find_word(word) or self._lexicon.find_unstemmed(word)) for word in near)
+            found = (
+                (word, self._lexicon.find_word(word) or self._lexicon.find_unstemmed(word)) for word in near
+            )
             return [(word, term, near[word]) for word, entries in found for term, _ in entries.values()]
         words = list(itertools.islice(self._lexicon.words_from(text), MAX_EXPANSIONS + 1))
         if len(words) > MAX_EXPANSIONS:

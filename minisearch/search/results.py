@@ -36,3 +36,32 @@ class Results(msgspec.Struct, omit_defaults=True):
     hits: list[Hit]
     corrected: str | None = None  # the query that was run, when a misspelt word was replaced
     facets: dict[str, dict[str, int]] | None = None
+
+
+class Block(msgspec.Struct):
+    kind: str  # paragraph, code, definition or heading
+    text: str
+    fragment: str
+    highlights: list[Span]
+
+
+class PageLink(msgspec.Struct):
+    id: str
+    url: str
+    title: str
+    pagerank: float
+
+
+class PageView(msgspec.Struct):
+    """A page's stored content. Of its links, those with the highest PageRank are listed."""
+
+    id: str
+    url: str
+    title: str
+    language: str
+    pagerank: float
+    blocks: list[Block]
+    links_in: list[PageLink]
+    links_out: list[PageLink]
+    links_in_total: int
+    links_out_total: int

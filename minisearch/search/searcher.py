@@ -4,7 +4,7 @@ import logging
 import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +15,20 @@ from minisearch.index.reader import Reader, open_reader
 from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
-from minisearch.ranking.scorers import Scorer, choose_scorer
+from minisearch.ranking.scorers import SCORERS, Scorer, choose_scorer
+from minisearch.search.completion import Completer
 from minisearch.search.conditions import NOTHING, any_of
 from minisearch.search.cursors import Query, ScratchKeeper
 from minisearch.search.explain import explain_score
+from minisearch.search.facets import chosen_pages, count_facets, narrowed
 from minisearch.search.impacts import Impacts, prepare_impacts
 from minisearch.search.matching import mark_matches
-from minisearch.search.plan import Plan
+from minisearch.search.plan import Plan, restricted
 from minisearch.search.planner import Planner
-from minisearch.search.results import Hit, Results
+from minisearch.search.reading import view_page
+from minisearch.search.results import Hit, PageView, Results
 from minisearch.search.snippets import Highlighter
+from minisearch.search.spelling import near_words
 from minisearch.search.syntax import parse
 from minisearch.search.top import RESULT, find_top, score_parts
 from minisearch.search.wording import Thesaurus, spine
@@ -57,8 +61,13 @@ class Index:
         self._scorers: dict[str | int, tuple[Scorer, Impacts]] = {}
         choose_scorer(settings.scorer, settings)
         self._thesaurus = Thesaurus(settings.synonyms)
-        self._pins = {spine(read_tokens(query)): self._find_pinned(ids) for query, ids in settings.pins.items()}
-        most_positions = int(np.diff(reader.postings.block_offsets).max(initial=1))  # each takes a byte or more
+        self._completer = Completer(reader)
+        self._pins = {
+            spine(read_tokens(query)): self._find_pinned(ids) for query, ids in settings.pins.items()
+        }
+        most_positions = int(
+            np.diff(reader.postings.block_offsets).max(initial=1)
+        )  # each takes a byte or more
         self._scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
 
     def __len__(self) -> int:
@@ -76,7 +85,8 @@ class Index:
         """The ids and scores of the best `k` pages, in the order that `search` gives."""
         chosen, impacts = self._scorer(scorer)
         _, packed = self._plan(query, chosen, correct)
-        ranked = self._top(query, packed, impacts, self._link_weight(link_weight, chosen), _count("k", k))
+        weight = self._link_weight(link_weight, chosen)
+        ranked = self._top(packed, impacts, weight, _count("k", k), self._pinned(query))
         ids = self.reader.catalogue.ids
         return [(ids[document], score) for document, score, _ in ranked]
 
@@ -91,19 +101,26 @@ class Index:
         correct: bool = True,
         explain: bool = False,
         sections: int = 1,
+        facets: bool = False,
+        within: Mapping[str, str] | None = None,
     ) -> Results:
         """The best `k` pages after the first `offset`, with snippets, and how many match in all.
 
         `link_weight` scales PageRank's part of the score: 0 ranks by text alone. With `correct`, a word
-        that no page has is replaced by the nearest one that some page does.
+        that no page has is replaced by the nearest one that some page does. `within` narrows the search
+        to values of the facets, such as `{"lang": "en"}`.
         """
         chosen, impacts = self._scorer(scorer)
+        weight, wanted = self._link_weight(link_weight, chosen), _count("k", k) + _count("offset", offset)
         plan, packed = self._plan(query, chosen, correct)
-        wanted = _count("k", k) + _count("offset", offset)
-        ranked = self._top(query, packed, impacts, self._link_weight(link_weight, chosen), wanted)[offset:]
         pinned = self._pinned(query)
-        matches = self._matches(packed)
-        matches[pinned] = True
+        everywhere = self._matches(packed)
+        everywhere[pinned] = True
+        choices = chosen_pages(self.reader.catalogue, within or {})
+        matches = narrowed(everywhere, choices)
+        if choices:
+            packed, pinned = restricted(packed, matches), [each for each in pinned if matches[each]]
+        ranked = self._top(packed, impacts, weight, wanted, pinned)[offset:]
         hits = [self._hit(plan, packed, each, sections) for each in ranked]
         for hit, (document, score, text_score) in zip(hits, ranked, strict=True):
             hit.pinned = document in pinned
@@ -111,7 +128,32 @@ class Index:
                 parts = self._score_parts(packed, impacts, document)
                 hit.explanation = explain_score(plan, parts, score - text_score, hit.pagerank, len(self))
         corrected = _respell(query, plan.corrections) if plan.corrections else None
-        return Results(query, int(np.count_nonzero(matches)), hits, corrected)
+        counts = count_facets(self.reader.catalogue, everywhere, choices) if facets else None
+        return Results(query, int(np.count_nonzero(matches)), hits, corrected, counts)
+
+    def suggest(self, text: str, k: int = 8) -> list[str]:
+        """Ways to finish the last word of `text`, each as a whole query."""
+        return self._completer.complete(_limited(text))[: _count("k", k)]
+
+    def page(self, id: str, query: str = "") -> PageView | None:
+        """The stored content of the page with this id, with the query's words marked."""
+        document = self.reader.catalogue.numbers.get(id)
+        if document is None:
+            return None
+        plan, packed = self._plan(query, self._scorer(None)[0], correct=True)
+        return view_page(self.reader.catalogue, document, self._highlighter(plan, packed, document))
+
+    def is_current(self) -> bool:
+        """False once a rebuild has been published; `open_index` then gives the new one."""
+        return self.reader.is_current()
+
+    def warm(self) -> None:
+        """Load every kernel now, so that no search has to."""
+        for scorer in SCORERS:
+            self.search("NOT warmth", k=1, scorer=scorer, explain=True)
+        near_words(self.reader.lexicon, "warmth", 1)
+        if self.reader.lexicon.find_unstemmed("的"):
+            self.search("如何搜索")
 
     def _scorer(self, wanted: str | Scorer | None) -> tuple[Scorer, Impacts]:
         wanted = self.settings.scorer if wanted is None else wanted
@@ -128,10 +170,8 @@ class Index:
         return float(weight * scorer.link_scale) if self._standings[0] else 0.0
 
     def _plan(self, query: str, scorer: Scorer, correct: bool) -> tuple[Plan, Query]:
-        if len(query) > MAX_QUERY_CHARACTERS:
-            raise UsageError(f"A query may have {MAX_QUERY_CHARACTERS:,} characters, not {len(query):,}.")
         planner = Planner(self.reader, scorer, self._thesaurus, self._holders_of, correct)
-        condition = planner.condition(parse(" ".join(query.split()), self._is_flag))
+        condition = planner.condition(parse(" ".join(_limited(query).split()), self._is_flag))
         return planner.plan, planner.plan.pack(NOTHING if condition is None else condition)
 
     def _is_flag(self, text: str) -> bool:
@@ -148,7 +188,9 @@ class Index:
         mark_matches(self.reader.postings, query, self._scratch.for_query(query), matches)
         return matches.view(np.bool_)
 
-    def _top(self, text: str, query: Query, impacts: Impacts, link_weight: float, count: int) -> list[Ranked]:
+    def _top(
+        self, query: Query, impacts: Impacts, link_weight: float, count: int, pinned: list[int]
+    ) -> list[Ranked]:
         if not count:
             return []
         best = np.empty(min(count, self.reader.document_count), RESULT)
@@ -156,7 +198,7 @@ class Index:
         ranked: list[Ranked] = best.tolist()
         if ranked[-1][1] < 0:
             ranked = [each for each in ranked if each[1] >= 0]
-        if pinned := self._pinned(text):
+        if pinned:
             texts = [float(self._score_parts(query, impacts, document).sum()) for document in pinned]
             first = [
                 (document, score + link_weight * float(self._standings[document]), score)
@@ -179,10 +221,13 @@ class Index:
     def _pinned(self, query: str) -> list[int]:
         return self._pins.get(spine(read_tokens(query)), []) if self._pins else []
 
+    def _highlighter(self, plan: Plan, query: Query, document: int) -> Highlighter:
+        return Highlighter(self.reader, plan, query, self._scratch.for_query(query), document)
+
     def _hit(self, plan: Plan, query: Query, ranked: Ranked, sections: int) -> Hit:
         document, score, text_score = ranked
         catalogue = self.reader.catalogue
-        highlighter = Highlighter(self.reader, plan, query, self._scratch.for_query(query), document)
+        highlighter = self._highlighter(plan, query, document)
         best, *others = highlighter.sections(catalogue.urls[document], sections)
         title = catalogue.titles[document]
         return Hit(
@@ -198,6 +243,12 @@ class Index:
             pagerank=float(catalogue.pagerank[document]),
             more_sections=others,
         )
+
+
+def _limited(query: str) -> str:
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise UsageError(f"A query may have {MAX_QUERY_CHARACTERS:,} characters, not {len(query):,}.")
+    return query
 
 
 def _count(name: str, value: int) -> int:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.index.reader import Reader
-from minisearch.kernel import Array
 from minisearch.search.cursors import SHOWN, Query, Scratch
 from minisearch.search.passages import score_passages
 from minisearch.search.plan import Plan

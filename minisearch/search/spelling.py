@@ -35,7 +35,9 @@ def near_words(lexicon: Lexicon, word: str, most_edits: int) -> list[tuple[str, 
     letters, keys = lexicon.spelling_letters[first:end], lexicon.spelling_keys[first:end]
     count = _sift(letters, keys, int(letter_sets([word])[0]), most_edits, likely)
     words = map(lexicon.word, likely[:count].tolist())
-    return [(other, edits, uses) for other, uses in words if (edits := OSA.distance(word, other)) <= most_edits]
+    return [
+        (other, edits, uses) for other, uses in words if (edits := OSA.distance(word, other)) <= most_edits
+    ]
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from minisearch.kernel import Array
 from minisearch.text.stemming import ENGLISH, stem, stemmer_number
-from minisearch.text.tokens import MAX_TOKEN_CHARACTERS, PART, Tokens, token_space, tokenize
+from minisearch.text.tokens import CHARACTER_COUNT, MAX_TOKEN_CHARACTERS, PART, Tokens, token_space, tokenize
 
 _REUSED_BYTES = 8192
 
@@ -40,6 +40,14 @@ def as_array(data: bytes) -> Array:
 
 def folded_text(tokens: Tokens, end: int) -> str:
     return tokens.codes[:end].tobytes().decode("utf-32-le", "replace")
+
+
+def fold_text(text: str) -> str:
+    """`text` without the differences that never matter to a search."""
+    data = text.encode(errors="replace")
+    tokens = space_for(len(data))
+    tokenize(as_array(data), 0, len(data), 0, False, tokens)
+    return folded_text(tokens, tokens.totals[CHARACTER_COUNT])
 
 
 def read_tokens(text: str, named: bool = False) -> list[Token]:

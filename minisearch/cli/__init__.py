@@ -1,0 +1,40 @@
+"""The `minisearch` command. Each subcommand imports the library only when it runs, so `--help` is quick."""
+
+import logging
+from typing import Any
+
+import click
+
+from minisearch.cli.indexing import index
+from minisearch.cli.searching import search
+from minisearch.cli.serving import demo, serve
+from minisearch.errors import MinisearchError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except MinisearchError as error:
+            raise click.ClickException(str(error)) from error
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(self.format(record), err=True)
+
+
+@click.group(cls=_Commands, commands=[demo, index, search, serve])
+@click.version_option(package_name="minisearch")
+def main() -> None:
+    """Search a website, manual, intranet or web archive, in English and Chinese.
+
+    \b
+    Example:
+      minisearch index site/
+      minisearch search "connection pool"
+      minisearch serve
+    """
+    logger = logging.getLogger("minisearch")
+    logger.handlers = [_Notices()]
+    logger.setLevel(logging.INFO)

@@ -1,0 +1,42 @@
+"""Options and output that several commands share."""
+
+import re
+from pathlib import Path
+
+import click
+
+DEFAULT_INDEX = Path("minisearch-index")
+
+index_option = click.option(
+    "--index",
+    "index_path",
+    type=click.Path(path_type=Path),
+    default=DEFAULT_INDEX,
+    show_default=True,
+    metavar="DIR",
+    help="The index's folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+settings_option = click.option(
+    "--settings",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Settings to use.  [default: minisearch.toml here or beside the index]",
+)
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text from a page must not be able to send the terminal commands. Its length stays the same."""
+    return _CONTROL.sub(" ", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_json(value: object) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))

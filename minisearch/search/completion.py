@@ -1,0 +1,68 @@
+"""Completes the word that is being typed."""
+
+import functools
+import itertools
+import re
+from collections import Counter
+
+import numpy as np
+
+from minisearch.index.reader import Reader
+from minisearch.text.analyser import fold_text
+from minisearch.text.chinese import HAN
+
+_LAST_WORD = re.compile(r"(?:[\u3400-\u9fff]+|(?:--)?[^\W\u3400-\u9fff](?:[^\W\u3400-\u9fff]|[.:-])*)$")
+_LONGEST_WORD = 100
+_MOST_WORDS_COMPARED = 50_000
+_RUN_OF_HAN = re.compile(r"[\u3400-\u9fff·]+")
+_LONGEST_HAN_COMPLETION = 12
+
+
+class Completer:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        # The shortest prefixes have the most words to compare, and are also the ones that everyone types.
+        self._words_for_short = functools.lru_cache(4096)(self._words)
+
+    def complete(self, text: str) -> list[str]:
+        """`text` with its last word finished in different ways, likeliest first."""
+        last = _LAST_WORD.search(text, max(0, len(text) - _LONGEST_WORD))
+        if not last:
+            return []
+        if HAN.match(last[0]):
+            endings = self._title_phrases(fold_text(last[0]))
+        else:
+            endings = (self._words_for_short if len(last[0]) < 3 else self._words)(fold_text(last[0]))
+        return [text[: last.start()] + ending for ending in endings]
+
+    def _words(self, prefix: str) -> list[str]:
+        uses: Counter[str] = Counter()
+        terms = {}
+        for word, term, count in itertools.islice(
+            self._reader.lexicon.words_from(prefix), _MOST_WORDS_COMPARED
+        ):
+            if count:
+                uses[word] += count
+                terms[word] = term
+        commonest: dict[int, str] = {}  # one form of each stem, since they all find the same pages
+        for word, _ in uses.most_common(100):
+            commonest.setdefault(terms[word], word)
+        return list(commonest.values())
+
+    def _title_phrases(self, prefix: str) -> list[str]:
+        """The index has no Chinese words, only pairs of characters, so titles supply the endings."""
+        titles, folded = self._han_titles
+        phrases: dict[str, str] = {}
+        for found in itertools.islice(re.finditer(re.escape(prefix), folded), 2000):
+            run = _RUN_OF_HAN.match(titles, found.start())
+            if run and len(run[0]) <= len(prefix) + _LONGEST_HAN_COMPLETION:
+                phrases.setdefault(folded[run.start() : run.end()], run[0])
+        return list(phrases.values())
+
+    @functools.cached_property
+    def _han_titles(self) -> tuple[str, str]:
+        """The Chinese in all titles, highest PageRank first: as written, and folded."""
+        catalogue = self._reader.catalogue
+        titles = (catalogue.titles[at] for at in np.argsort(-catalogue.pagerank, kind="stable").tolist())
+        written = "\n".join(_RUN_OF_HAN.findall("\n".join(titles)))
+        return written, fold_text(written)

@@ -1,0 +1,69 @@
+"""A whole page, for reading: its content with a query's words marked, and its links."""
+
+import bisect
+from collections.abc import Iterator
+
+import numpy as np
+
+from minisearch.index.catalogue import Catalogue
+from minisearch.kernel import Array
+from minisearch.page import CODE, DEFINITION, HEADING, MAIN_HEADING, PARAGRAPH
+from minisearch.search.results import Block, PageLink, PageView
+from minisearch.search.snippets import Highlighter, Match, character_spans
+
+MAX_LISTED_LINKS = 100
+_KINDS = {
+    PARAGRAPH: "paragraph",
+    CODE: "code",
+    DEFINITION: "definition",
+    HEADING: "heading",
+    MAIN_HEADING: "heading",
+}
+
+
+def view_page(catalogue: Catalogue, document: int, highlighter: Highlighter) -> PageView:
+    graph, languages = catalogue.graph, catalogue.facets["lang"]
+    targets = graph.targets[graph.starts[document] : graph.starts[document + 1]]
+    sources = np.searchsorted(graph.starts, np.flatnonzero(graph.targets == document), "right") - 1
+    return PageView(
+        catalogue.ids[document],
+        catalogue.urls[document],
+        catalogue.titles[document],
+        languages.values[languages.numbers[document]],
+        float(catalogue.pagerank[document]),
+        list(_blocks(highlighter)),
+        _strongest(catalogue, sources),
+        _strongest(catalogue, targets),
+        len(sources),
+        len(targets),
+    )
+
+
+def _strongest(catalogue: Catalogue, documents: Array) -> list[PageLink]:
+    order = np.argsort(-catalogue.pagerank[documents], kind="stable")[:MAX_LISTED_LINKS]
+    return [
+        PageLink(catalogue.ids[at], catalogue.urls[at], catalogue.titles[at], float(catalogue.pagerank[at]))
+        for at in documents[order].tolist()
+    ]
+
+
+def _blocks(highlighter: Highlighter) -> Iterator[Block]:
+    stretches: list[list[int]] = []  # of content with no furniture in it, each starting at a block's kind
+    for position, start, end, _ in highlighter.passages.tolist():
+        if stretches and start <= stretches[-1][2] + 1:
+            stretches[-1][2] = end
+        else:
+            stretches.append([position, start - 1, end])
+    stored = highlighter.stored_text(0, stretches[-1][2]) if stretches else b""
+    for position, start, end in stretches:
+        lines = [line.partition(b"\t") for line in stored[start : end - 1].split(b"\n")]
+        matches = highlighter.matches(b"\n".join(line[1:] for line, _, _ in lines), position)
+        starts = [match.start for match in matches]
+        offset = 0
+        for line, _, fragment in lines:
+            own = matches[bisect.bisect_left(starts, offset) : bisect.bisect_left(starts, offset + len(line))]
+            spans = character_spans(
+                line[1:], [Match(first - offset, last - offset, 0) for first, last, _ in own]
+            )
+            yield Block(_KINDS[line[0]], line[1:].decode().replace("\r", "\n"), fragment.decode(), spans)
+            offset += len(line)
