@@ -1,0 +1,121 @@
+"""The routes that answer with HTML."""
+
+import contextlib
+
+import flask
+
+from minisearch.errors import UsageError
+from minisearch.ranking.scorers import SCORERS
+from minisearch.search.results import Results
+from minisearch.search.searcher import MAX_QUERY_CHARACTERS, Index
+from minisearch.web import presentation
+from minisearch.web.labels import LABELS, browser_language, chosen_language
+from minisearch.web.links import Links
+from minisearch.web.live import live_index
+from minisearch.web.parameters import Read, Search, read_parameters
+
+routes = flask.Blueprint("pages", __name__)
+routes.add_app_template_filter(presentation.marked)
+routes.add_app_template_filter(presentation.breadcrumb)
+routes.add_app_template_filter(presentation.web_address)
+routes.add_app_template_global(presentation.page_numbers)
+
+
+@routes.get("/")
+@routes.get("/search")
+def search() -> flask.Response:
+    asked, index = read_parameters(Search, q=""), live_index().current()
+    if not asked.k:
+        raise UsageError("Bad parameter k: expected int >= 1.")
+    results = _find(index, asked)
+    meant = None if results.total or asked.correct else index.search(asked.q, 0).corrected
+    return _render("search.html", index, asked, chosen_language(), results=results, meant=meant)
+
+
+@routes.get("/page")
+def reader() -> flask.Response:
+    wanted, index = read_parameters(Read), live_index().current()
+    page = index.page(wanted.id, wanted.q)
+    if page is None:
+        flask.abort(404)
+    return _render("reader.html", index, read_parameters(Search, q=""), chosen_language(), page=page)
+
+
+@routes.get("/widget")
+def widget_hits() -> flask.Response:
+    asked, index = read_parameters(Search), live_index().current()
+    return _render("widget.html", index, asked, chosen_language(), results=_find(index, asked))
+
+
+@routes.get("/widget.js")
+def widget_script() -> flask.Response:
+    wording = {language: labels["search"] for language, labels in LABELS.items()}
+    return flask.Response(flask.render_template("widget.js", wording=wording), mimetype="text/javascript")
+
+
+@routes.get("/opensearch.xml")
+def opensearch() -> flask.Response:
+    return flask.Response(
+        flask.render_template("opensearch.xml"), mimetype="application/opensearchdescription+xml"
+    )
+
+
+@routes.get("/opensearch/suggest")
+def opensearch_suggestions() -> flask.Response:
+    query = read_parameters(Search).q
+    return flask.jsonify([query, live_index().current().suggest(query)])
+
+
+def refusal(status: int, message: str) -> flask.Response:
+    asked, language = Search(""), ""
+    with contextlib.suppress(UsageError):
+        language = chosen_language()
+        asked = Search(read_parameters(Search).q)
+    response = _render(
+        "refusal.html", live_index().current(), asked, language, status=status, message=message
+    )
+    response.status_code = status
+    return response
+
+
+def _find(index: Index, asked: Search) -> Results:
+    """A last word that no page has is more often unfinished than misspelt, so a completion comes first."""
+
+    def run(query: str) -> Results:
+        return index.search(
+            query,
+            asked.k,
+            asked.offset,
+            asked.scorer,
+            asked.link_weight,
+            correct=asked.correct,
+            explain=True,
+            sections=3,
+            facets=True,
+            within=asked.within,
+        )
+
+    completions = index.suggest(asked.q, 1) if asked.correct else []
+    if completions and not index.rank(asked.q.split()[-1], 1, correct=False):
+        finished = run(completions[0])
+        if finished.total:
+            finished.corrected = finished.corrected or finished.query
+            return finished
+    return run(asked.q)
+
+
+def _render(template: str, index: Index, asked: Search, language: str, **shown: object) -> flask.Response:
+    spoken = language or browser_language()
+    page = flask.render_template(
+        template,
+        asked=asked,
+        index=index,
+        labels=LABELS[spoken],
+        language=spoken,
+        languages=LABELS,
+        links=Links(flask.request.script_root, asked, index.settings, language),
+        longest_query=MAX_QUERY_CHARACTERS,
+        scorers=SCORERS,
+        **shown,
+    )
+    return flask.Response(page, headers={"Vary": "Accept-Language"})
