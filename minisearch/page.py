@@ -7,7 +7,8 @@ upper-case kind letter means that the markup calls the block furniture.
 
 import msgspec
 
-PARAGRAPH, CODE, DEFINITION, HEADING, MAIN_HEADING = b"pcdhm"
+# An ENTRY opens a table row or list item, with something other than a link.
+PARAGRAPH, ENTRY, CODE, DEFINITION, HEADING, MAIN_HEADING = b"pecdhm"
 CONTENT_BIT = 0x20  # the bit that tells a lower-case letter from its capital
 BLOCK_END, FRAGMENT_MARK, LINE_BREAK, SPACE = b"\n\t\r "
 
@@ -15,9 +16,10 @@ BLOCK_END, FRAGMENT_MARK, LINE_BREAK, SPACE = b"\n\t\r "
 LINK_IN_FURNITURE = 1
 LINK_NOFOLLOW = 2
 
-# The fields in which a term is counted. TEXT is all that a reader sees, so it includes the next three.
-FIELDS = ("text", "title", "heading", "definition", "fragment", "url", "anchor")
-TEXT_FIELD, TITLE_FIELD, HEADING_FIELD, DEFINITION_FIELD, FRAGMENT_FIELD, URL_FIELD, ANCHOR_FIELD = range(7)
+# The fields in which a term is counted. TEXT is all that a reader sees, so it includes the next four.
+FIELDS = ("text", "title", "heading", "definition", "entry", "fragment", "url", "anchor")
+TEXT_FIELD, TITLE_FIELD, HEADING_FIELD, DEFINITION_FIELD, ENTRY_FIELD = range(5)
+FRAGMENT_FIELD, URL_FIELD, ANCHOR_FIELD = range(5, 8)
 FIELD_COUNT = len(FIELDS)
 
 MAX_PAGE_BYTES = 64 << 20

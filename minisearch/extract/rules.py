@@ -24,6 +24,7 @@ IS_CODE = 1 << 13
 LINK = 1 << 14
 NOFOLLOW = 1 << 15
 IMAGE = 1 << 16
+ITEM = 1 << 17
 
 # What an attribute's value holds.
 HAS_WORDS = 1 << 20
@@ -52,6 +53,7 @@ _TAGS = {
     IS_CODE: "listing pre",
     LINK: "a area frame",
     IMAGE: "img",
+    ITEM: "li tr",
 }
 # `name` is an attribute's presence; `name=word` is one word or declaration of its value.
 _ATTRIBUTES = {

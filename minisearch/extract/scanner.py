@@ -18,6 +18,7 @@ from minisearch.extract.rules import (
     IS_DEFINITION,
     IS_HEADING,
     IS_MAIN_HEADING,
+    ITEM,
     LINK,
     MAIN,
     NAVIGATION,
@@ -48,6 +49,7 @@ from minisearch.page import (
     CODE,
     CONTENT_BIT,
     DEFINITION,
+    ENTRY,
     FRAGMENT_MARK,
     HEADING,
     LINE_BREAK,
@@ -71,10 +73,10 @@ def _record(*names: str) -> np.dtype[np.void]:
 _ELEMENT = _record("traits", "inherited", "holds", "first_block", "first_link")
 # Furniture is only known when an element closes. Counting where such elements open and close avoids
 # revisiting their blocks once for each level of nesting.
-_ITEM = _record("place", "value", "furniture_opens", "furniture_closes")
+_PIECE = _record("place", "value", "furniture_opens", "furniture_closes")
 _STATE = _record(
     *("depth", "shallowest", "text_size", "links_size", "block_count", "link_count"),
-    *("block_start", "gap", "fragment", "block_fragment", "last_id"),
+    *("block_start", "gap", "fragment", "block_fragment", "last_id", "opens_item"),
     *("link_depth", "link_target", "link_alt", "link_text", "link_block"),
 )
 
@@ -108,8 +110,8 @@ def scan(markup: bytes) -> Scanned:
         rule_table(),
         np.empty(2 * len(markup), np.uint8),
         np.empty(2 * len(markup), np.uint8),
-        np.empty(most_tags, _ITEM),
-        np.empty(most_tags // 3, _ITEM),
+        np.empty(most_tags, _PIECE),
+        np.empty(most_tags // 3, _PIECE),
         np.empty(most_tags, _ELEMENT),
         np.zeros(1, TAG),
         np.zeros(1, _STATE),
@@ -165,6 +167,7 @@ def _open_element(scan: _Scan, state: Record, tag: Record) -> None:
         state.gap = LINE_BREAK
     elif traits & SPACED:
         state.gap = SPACE
+    state.opens_item |= traits & ITEM
     state.depth += 1
     element = scan.stack[state.depth]
     element.traits = element.holds = traits
@@ -251,10 +254,12 @@ def _begin_word(scan: _Scan, state: Record, traits: int, first_byte: int) -> Non
 
 @helper
 def _begin_block(scan: _Scan, state: Record, traits: int) -> None:
-    _add_item(scan.blocks, state.block_count, state.text_size, min(state.shallowest, 255))
+    _add_piece(scan.blocks, state.block_count, state.text_size, min(state.shallowest, 255))
     state.block_count += 1
     state.shallowest = state.depth
-    kind = CODE if traits & IS_CODE else PARAGRAPH
+    is_entry = state.opens_item and traits & ITEM and not state.link_depth
+    state.opens_item = 0
+    kind = CODE if traits & IS_CODE else ENTRY if is_entry else PARAGRAPH
     if traits & _LABEL:
         kind = MAIN_HEADING if traits & IS_MAIN_HEADING else HEADING if traits & IS_HEADING else DEFINITION
     state.block_fragment = state.last_id if traits & _LABEL else 0
@@ -305,7 +310,7 @@ def _end_link(scan: _Scan, state: Record, traits: int) -> None:
         size = _copy_value(scan.markup, state.link_alt, QUOTE, lines, size)
     lines[size] = BLOCK_END
     state.links_size = size + 1
-    _add_item(scan.links, state.link_count, state.link_block, LINK_NOFOLLOW if traits & NOFOLLOW else 0)
+    _add_piece(scan.links, state.link_count, state.link_block, LINK_NOFOLLOW if traits & NOFOLLOW else 0)
     state.link_count += 1
 
 
@@ -327,17 +332,17 @@ def _copy_value(markup: Array, at: int, stop: int, output: Array, size: int) -> 
 
 
 @helper
-def _add_item(items: Array, number: int, place: int, value: int) -> None:
-    item = items[number]
-    item.place, item.value = place, value
-    item.furniture_opens = item.furniture_closes = 0
+def _add_piece(pieces: Array, number: int, place: int, value: int) -> None:
+    piece = pieces[number]
+    piece.place, piece.value = place, value
+    piece.furniture_opens = piece.furniture_closes = 0
 
 
 @helper
-def _call_furniture(items: Array, first: int, end: int) -> None:
+def _call_furniture(pieces: Array, first: int, end: int) -> None:
     if first < end:
-        items[first].furniture_opens += 1
-        items[end - 1].furniture_closes += 1
+        pieces[first].furniture_opens += 1
+        pieces[end - 1].furniture_closes += 1
 
 
 @helper

@@ -15,6 +15,8 @@ from minisearch.page import (
     CODE,
     DEFINITION,
     DEFINITION_FIELD,
+    ENTRY,
+    ENTRY_FIELD,
     FIELD_COUNT,
     FRAGMENT_FIELD,
     FRAGMENT_MARK,
@@ -22,18 +24,21 @@ from minisearch.page import (
     HEADING_FIELD,
     MAIN_HEADING,
     PARAGRAPH,
+    SPACE,
     TEXT_FIELD,
     TITLE_FIELD,
     URL_FIELD,
 )
-from minisearch.text.characters import SEPARATOR
+from minisearch.text.characters import SEPARATOR, UNSPACED
 from minisearch.text.tokens import (
     BLOCK_GAP,
     CHARACTER,
+    CHARACTER_COUNT,
     END,
     MAX_TOKEN_CHARACTERS,
     NAME,
     NEXT_POSITION,
+    PARENTHESIS,
     PART,
     POSITION,
     ROLE,
@@ -63,8 +68,9 @@ _FURNITURE = -1
 _LINE_FIELDS = np.full(256, _FURNITURE, np.int64)
 _LINE_FIELDS[[PARAGRAPH, CODE]] = TEXT_FIELD
 _LINE_FIELDS[[HEADING, MAIN_HEADING]] = HEADING_FIELD
-_LINE_FIELDS[[DEFINITION, *TITLE_LINE]] = DEFINITION_FIELD, TITLE_FIELD
+_LINE_FIELDS[[DEFINITION, ENTRY, *TITLE_LINE]] = DEFINITION_FIELD, ENTRY_FIELD, TITLE_FIELD
 _LINE_FIELDS[[*URL_LINE, *ANCHOR_LINE]] = URL_FIELD, ANCHOR_FIELD
+_LONGEST_UNSPACED_WORD = 4
 _ZERO, _NINE = b"09"
 
 _WORD = np.dtype([(name, np.int32) for name in ("start", "length", "stemmer", "uses")])
@@ -157,15 +163,15 @@ def _read_documents(text: Array, starts: Array, stemmers: Array, line_fields: Ar
             while text[end] != BLOCK_END and text[end] != FRAGMENT_MARK:
                 end += 1
             if field != _FURNITURE and not (field == FRAGMENT_FIELD and _is_serial(text, at, end)):
-                named = field not in (TEXT_FIELD, FRAGMENT_FIELD)
+                named = field not in (TEXT_FIELD, ENTRY_FIELD, FRAGMENT_FIELD)
                 count = tokenize(text, at + 1, end, state.position, named, space.tokens)
                 if state.words + count > len(space.words):
                     return False
                 _record_tokens(space, state, count, field, stemmers[document])
-                if field in (TEXT_FIELD, HEADING_FIELD, DEFINITION_FIELD):
+                if field <= ENTRY_FIELD and field != TITLE_FIELD:
                     opens_section = field == HEADING_FIELD or text[end] == FRAGMENT_MARK
                     _extend_passages(space, state, count, at + 1, end, opens_section, continues)
-                if field <= DEFINITION_FIELD:
+                if field <= ENTRY_FIELD:
                     state.position = space.tokens.totals[NEXT_POSITION] + BLOCK_GAP
             continues = field not in (_FURNITURE, TITLE_FIELD)
             at = end + (text[end] == BLOCK_END)
@@ -189,11 +195,12 @@ def _is_serial(text: Array, start: int, end: int) -> bool:
 @helper
 def _record_tokens(space: _Space, state: Record, count: int, field: int, stemmer: int) -> None:
     rows = space.tokens.rows
-    is_visible = field <= DEFINITION_FIELD
+    is_visible = field <= ENTRY_FIELD
     length = space.tokens.totals[NEXT_POSITION] - state.position
-    space.lengths[state.document, field] += length
+    space.lengths[state.document, field] += 1 if field == ENTRY_FIELD else length
     if is_visible and field != TEXT_FIELD:
         space.lengths[state.document, TEXT_FIELD] += length
+    field_end = _entry_name_end(space.tokens) if field == ENTRY_FIELD else 1 << 31
     for row in range(count):
         role, position = rows[row, ROLE], rows[row, POSITION]
         word_stemmer = stemmer if role <= PART else UNSTEMMED
@@ -207,9 +214,21 @@ def _record_tokens(space: _Space, state: Record, count: int, field: int, stemmer
             flags |= HAS_POSITION
             position = state.position - BLOCK_GAP
         space.word_numbers[state.occurrences] = word
+        counted_in = field if rows[row, END] <= field_end else TEXT_FIELD
         place = state.document << DOCUMENT_SHIFT | np.int64(position) << POSITION_SHIFT
-        space.occurrences[state.occurrences] = place | field << FIELD_SHIFT | flags
+        space.occurrences[state.occurrences] = place | counted_in << FIELD_SHIFT | flags
         state.occurrences += 1
+
+
+@helper
+def _entry_name_end(tokens: Tokens) -> int:
+    """An entry is about its first word: the rest is ordinary text."""
+    end = 0
+    while end < tokens.totals[CHARACTER_COUNT] and tokens.codes[end] not in (SPACE, PARENTHESIS):
+        end += 1
+        if end >= _LONGEST_UNSPACED_WORD and tokens.kinds[end] == UNSPACED:
+            break
+    return end
 
 
 @helper

@@ -9,6 +9,7 @@ from minisearch.kernel import Array
 from minisearch.page import LINK_IN_FURNITURE, LINK_NOFOLLOW
 
 ANCHOR_LINE = b"a"
+_FURNITURE_WEIGHT = 0.1
 
 
 class Links(NamedTuple):
@@ -21,10 +22,14 @@ class Links(NamedTuple):
 
 
 def link_graph(document_count: int, links: Links) -> LinkGraph:
-    """One vote for each pair of pages. Self-links are still there."""
+    """One vote for each pair of pages, a weaker one if only furniture casts it. Self-links are still there."""
     followed = links.flags & LINK_NOFOLLOW == 0
-    pairs = _distinct(links.sources[followed].astype(np.int64) << 32 | links.targets[followed])
-    return graph_of(document_count, pairs >> 32, pairs & 0xFFFFFFFF, np.ones(len(pairs)))
+    pairs = links.sources[followed].astype(np.int64) << 32 | links.targets[followed]
+    votes = np.sort(pairs << 1 | links.flags[followed] & LINK_IN_FURNITURE)
+    votes = votes[np.diff(votes >> 1, prepend=-1) != 0]
+    return graph_of(
+        document_count, votes >> 33, votes >> 1 & 0xFFFFFFFF, np.where(votes & 1, _FURNITURE_WEIGHT, 1.0)
+    )
 
 
 def without_self_links(graph: LinkGraph) -> LinkGraph:
@@ -42,9 +47,3 @@ def anchor_lines(document_count: int, links: Links, texts: list[bytes]) -> list[
     lines = np.array([text and ANCHOR_LINE + text + b"\n" for text in texts], object)[wordings & 0xFFFFFFFF]
     starts = starts_of(np.bincount(wordings >> 32, minlength=document_count)).tolist()
     return [b"".join(lines[starts[number] : starts[number + 1]]) for number in range(document_count)]
-
-
-def _distinct(values: Array) -> Array:
-    """Sorting is several times quicker than the hashing that `np.unique` would choose."""
-    values = np.sort(values)
-    return values[np.diff(values, prepend=-1) != 0]

@@ -13,8 +13,14 @@ import numpy as np
 
 from minisearch.errors import UsageError
 from minisearch.kernel import Array
-from minisearch.page import FIELDS, TEXT_FIELD
+from minisearch.page import ANCHOR_FIELD, FIELDS, TEXT_FIELD, TITLE_FIELD, URL_FIELD
 from minisearch.settings import Settings
+
+# These name a page as a whole. They saturate a second time by themselves, or a long page that uses a word
+# often would tie with the page that is about it.
+ABOUT_FIELDS = (TITLE_FIELD, URL_FIELD, ANCHOR_FIELD)
+ABOUT_K1 = 3.0
+_SHORT_QUERY_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -24,16 +30,19 @@ class Scorer:
     cosine: bool = False
     k1: float = 1.2
     b: float = 0.75
-    field_b: float = 0.5
+    title_b: float = 0.75  # for the title and URL
+    label_b: float = 0.1  # for the other fields: a page with many headings has each of them no less
     weights: dict[str, float] = field(default_factory=lambda: {"text": 1.0})
+    about: float = 0.0  # the most that ABOUT_FIELDS add, as a share of a term's weight
     stem_share: float = 1.0  # of a term's score, for a page that has the stem but not the query's form
-    nearness: float = 0.0  # the most that two neighbouring query words earn by standing together, in idfs
+    nearness: float = 0.0  # the most that the query's words earn by standing together, in idfs
     # How much a token of the query counts, where a plain word is 1:
     line_name: float = 0.0  # the whole query, as a title, heading, definition term or link text
-    whole: float = 1.0
-    character: float = 1.0
+    whole: float = 1.0  # a joined name, on top of its words
+    hyphenated: float = 1.0  # the same, for what may be only prose
+    straddling: float = 1.0  # a pair of Chinese characters from two different words
     function_word: float = 1.0
-    stand_in: float = 0.8  # a synonym, or a near spelling
+    stand_in: float = 0.8  # a synonym
 
     @property
     def uses_fields(self) -> bool:
@@ -44,12 +53,19 @@ class Scorer:
             return float(smoothed_idf(holders, documents))
         return (self.k1 + 1) * math.log(1 + (documents - holders + 0.5) / (holders + 0.5))
 
+    def about_share(self, query_words: float) -> float:
+        """A short query names a page. A long one describes a subject, and says less about any title."""
+        return self.about * _SHORT_QUERY_WORDS / max(query_words, _SHORT_QUERY_WORDS)
+
     def field_scales(self, lengths: Array) -> Array:
         """BM25F's length normalisation (Robertson, Zaragoza and Taylor, 2004), by page and field."""
         weights = np.array([self.weights.get(name, 0.0) for name in FIELDS])
-        slopes = np.full(len(FIELDS), self.field_b)
-        slopes[TEXT_FIELD] = self.b
-        means = np.maximum(lengths.mean(axis=0), 1e-9)
+        slopes = np.full(len(FIELDS), self.label_b)
+        slopes[[TEXT_FIELD, TITLE_FIELD, URL_FIELD]] = self.b, self.title_b, self.title_b
+        # Means are over the pages that have the field, or one that few have would always seem long.
+        holders = np.count_nonzero(lengths, axis=0)
+        holders[TEXT_FIELD] = len(lengths)
+        means = np.maximum(lengths.sum(axis=0), 1) / np.maximum(holders, 1)
         scales: Array = weights / (1 - slopes + slopes * lengths / means)
         return scales
 
@@ -59,32 +75,33 @@ def smoothed_idf(holders: Array | int, documents: int) -> Array:
     return idf
 
 
+_BM25F = Scorer(
+    "bm25f",
+    link_scale=2.0,
+    k1=2.0,
+    b=0.5,
+    weights={
+        "text": 1,
+        "title": 2,
+        "heading": 2,
+        "definition": 2,
+        "entry": 6,
+        "fragment": 2,
+        "url": 3,
+        "anchor": 1.5,
+    },
+    about=0.3,
+    stem_share=0.85,
+    nearness=0.5,
+    line_name=0.3,
+    whole=0.7,
+    hyphenated=0.2,
+    straddling=0.5,
+    function_word=0.1,
+)
 SCORERS = {
     scorer.name: scorer
-    for scorer in (
-        Scorer(
-            "bm25f",
-            link_scale=1.5,
-            k1=2.0,
-            b=0.6,
-            weights={
-                "text": 1,
-                "title": 3,
-                "heading": 2,
-                "definition": 3,
-                "fragment": 2,
-                "url": 2,
-                "anchor": 2,
-            },
-            stem_share=0.9,
-            nearness=0.3,
-            line_name=0.3,
-            character=0.5,
-            function_word=0.3,
-        ),
-        Scorer("bm25", link_scale=1.0),
-        Scorer("tfidf", link_scale=0.4, cosine=True),
-    )
+    for scorer in (_BM25F, Scorer("bm25", link_scale=1.0), Scorer("tfidf", link_scale=0.4, cosine=True))
 }
 
 

@@ -29,6 +29,7 @@ class Query(NamedTuple):
     neighbours: Array  # pairs of clauses that earn a bonus when they stand together
     code: Array  # decides the pages that have no SUFFICIENT term
     masks: Array
+    about_share: float
     entry: int
     is_covered: bool
     text_only: bool  # a term counts only where a reader sees it

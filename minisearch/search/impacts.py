@@ -17,8 +17,8 @@ from minisearch.index.blocks import (
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.page import FIELD_COUNT, TEXT_FIELD
-from minisearch.ranking.scorers import Scorer, smoothed_idf
-from minisearch.search.cursors import Scratch
+from minisearch.ranking.scorers import ABOUT_FIELDS, ABOUT_K1, Scorer, smoothed_idf
+from minisearch.search.cursors import Query, Scratch
 
 _ROUND_UP = 1 + 1e-6  # bounds are stored in single precision
 _NEAR = 5  # positions; less than the gap between blocks
@@ -31,8 +31,8 @@ class Impacts(NamedTuple):
     text_scales: Array
     field_scales: Array
     standings: Array
-    term_bounds: Array  # 0 until known
-    block_bounds: Array  # for each block, its largest impact and its largest standing
+    term_bounds: Array  # for each term, the largest of its two impacts; 0 until known
+    block_bounds: Array  # for each block, the same and its largest standing
     k1: float  # 0 for no saturation
     stem_share: float
     uses_fields: bool
@@ -50,8 +50,8 @@ def prepare_impacts(reader: Reader, scorer: Scorer, standings: Array) -> Impacts
         np.ascontiguousarray(scales[:, TEXT_FIELD]),
         np.ascontiguousarray(scales if scorer.uses_fields else scales[:0], np.float32),
         standings,
-        np.zeros(len(reader.term_documents), np.float32),
-        np.empty((len(reader.postings.block_lasts), 2), np.float32),
+        np.zeros((len(reader.term_documents), 2), np.float32),
+        np.empty((len(reader.postings.block_lasts), 3), np.float32),
         0.0 if scorer.cosine else float(scorer.k1),
         float(scorer.stem_share),
         scorer.uses_fields,
@@ -69,39 +69,56 @@ def _add_squared_weights(postings: Postings, idfs: Array, squares: Array) -> Non
 
 
 @helper
-def _impact(data: Array, impacts: Impacts, offset: int, row: int, document: int) -> float:
+def _impacts(data: Array, impacts: Impacts, offset: int, row: int, document: int) -> tuple[float, float]:
+    """A posting's impact over all fields, and over those that say what the page is about."""
     scaled: float = read_cell(data, offset, row, COUNTS) * impacts.text_scales[document]
+    about = 0.0
     if impacts.uses_fields and read_cells(data, offset, row, COUNTS + 1, COUNTS + FIELD_COUNT - 1):
         for field in range(1, FIELD_COUNT):
-            scaled += read_cell(data, offset, row, COUNTS + field) * impacts.field_scales[document, field]
-    return scaled / (scaled + impacts.k1) if impacts.k1 else scaled
+            count = read_cell(data, offset, row, COUNTS + field) * impacts.field_scales[document, field]
+            scaled += count
+            about += count * (field in ABOUT_FIELDS)
+        about /= about + ABOUT_K1
+    return scaled / (scaled + impacts.k1) if impacts.k1 else scaled, about
 
 
 @helper
-def clause_score(data: Array, impacts: Impacts, clause: Record, cursor: Record) -> float:
-    score: float = clause.weight * _impact(data, impacts, cursor.offset, cursor.row, cursor.document)
+def clause_score(data: Array, impacts: Impacts, query: Query, clause: Record, cursor: Record) -> float:
+    overall, about = _impacts(data, impacts, cursor.offset, cursor.row, cursor.document)
+    score: float = clause.weight * (overall + query.about_share * about)
     if impacts.stem_share < 1 and not read_cell(data, cursor.offset, cursor.row, FORMS) & clause.forms:
         score *= impacts.stem_share
     return score
 
 
 @helper
-def term_bound(postings: Postings, impacts: Impacts, term: int) -> float:
-    """Threads may race to fill these in, but write the same values, and the term's own last."""
-    if not impacts.term_bounds[term]:
-        highest = 1e-30
-        for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
+def block_bound(impacts: Impacts, query: Query, clause: Record, block: int, link_weight: float) -> float:
+    bounds = impacts.block_bounds[block]
+    bound: float = clause.weight * (bounds[0] + query.about_share * bounds[1]) + link_weight * bounds[2]
+    return bound
+
+
+@helper
+def clause_bound(postings: Postings, impacts: Impacts, query: Query, clause: Record) -> float:
+    """Threads may race to fill in a term's bounds, but write the same values, and the flag last."""
+    bounds = impacts.term_bounds[clause.term]
+    if not bounds[0]:
+        highest, highest_about = 1e-30, 0.0
+        for block in range(postings.term_blocks[clause.term], postings.term_blocks[clause.term + 1]):
             offset, last = postings.block_offsets[block], postings.block_lasts[block]
-            impact = standing = 0.0
+            overall = about = standing = 0.0
             for row in range(row_count(postings.data, offset)):
                 document = last - read_cell(postings.data, offset, row, DISTANCE)
-                impact = max(impact, _impact(postings.data, impacts, offset, row, document))
+                found = _impacts(postings.data, impacts, offset, row, document)
+                overall, about = max(overall, found[0]), max(about, found[1])
                 standing = max(standing, impacts.standings[document])
-            impacts.block_bounds[block, 0] = impact * _ROUND_UP
-            impacts.block_bounds[block, 1] = standing * _ROUND_UP
-            highest = max(highest, impact)
-        impacts.term_bounds[term] = highest * _ROUND_UP
-    return float(impacts.term_bounds[term])
+            for column, value in enumerate((overall, about, standing)):
+                impacts.block_bounds[block, column] = value * _ROUND_UP
+            highest, highest_about = max(highest, overall), max(highest_about, about)
+        bounds[1] = highest_about * _ROUND_UP
+        bounds[0] = highest * _ROUND_UP
+    bound: float = clause.weight * (bounds[0] + query.about_share * bounds[1])
+    return bound
 
 
 @helper

@@ -44,6 +44,7 @@ class Plan:
         self.forms: list[int] = []
         self.roles: list[int] = []
         self.neighbours: list[tuple[float, int, int, int]] = []
+        self.word_count = 0.0
         self.corrections: dict[str, str] = {}
 
     def add(self, label: str, entries: Entries, share: float, role: int) -> Slot:
@@ -70,11 +71,12 @@ class Plan:
                 self.roles[clause] |= role
         return slot
 
-    def reward_nearness(self, words: Sequence[tuple[int, Slot]]) -> None:
-        """Pair each word, given with its position, with the next."""
-        for (start, slot), (end, next_slot) in itertools.pairwise(words):
+    def reward_nearness(self, words: Sequence[tuple[int, Slot, float]]) -> None:
+        """Pair each word, given with its position and its share, with the next."""
+        scale = self.scorer.nearness / max(1, len(words) - 1)
+        for (start, slot, share), (end, next_slot, next_share) in itertools.pairwise(words):
             for first, second in by_language((slot, next_slot)):
-                weight = self.scorer.nearness * min(self.weights[first], self.weights[second])
+                weight = scale * min(share * self.idfs[first], next_share * self.idfs[second])
                 if first != second and weight:
                     self.neighbours.append((weight, first, second, end - start))
 
@@ -104,6 +106,7 @@ class Plan:
             np.array(self.neighbours, NEIGHBOURS) if self.neighbours else _NO_NEIGHBOURS,
             code,
             masks,
+            self.scorer.about_share(self.word_count),
             entry,
             is_covered,
             not self.scorer.uses_fields,

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
@@ -10,6 +11,7 @@ from minisearch.index.lexicon import ANY_FORM
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.ranking.scorers import Scorer
+from minisearch.search.chinese_words import NO_CHINESE, ChineseWords, find_chinese_words
 from minisearch.search.conditions import NOTHING, AllOf, Among, Condition, InOrder, Not, all_of, any_of
 from minisearch.search.cursors import SHOWN
 from minisearch.search.filters import allowed_by
@@ -23,6 +25,10 @@ from minisearch.text.tokens import CHARACTER, NAME, PAIR, PART, WHOLE, WORD
 
 MAX_EXPANSIONS = 50_000
 _SCORED_EXPANSIONS = 64  # the rest of a pattern's words only match
+_WORDS_PER_CHARACTER = 0.4
+_HYPHENATED = re.compile(r"[^\W\d_]+(-[^\W\d_]+)+")
+
+Slots = list[tuple[Token, Slot]]
 
 
 class Planner:
@@ -78,7 +84,8 @@ class Planner:
         alternatives = list(self._thesaurus.alternatives(words.text, tokens))
         if share and self._corrects:
             tokens = self._corrected(tokens, {position for span, _ in alternatives for position in span})
-        slots = self._add_tokens(tokens, share)
+        chinese = self._chinese_words(words.text, tokens)
+        slots = self._add_tokens(tokens, chinese, share)
         units: list[tuple[int, Condition]] = []
         for token, slot in slots:
             if token.role == WHOLE:
@@ -87,6 +94,10 @@ class Planner:
                 units[len(units) - len(inner) :] = [(token.position, all_of(inner))]
             else:
                 units.append((token.position, any_of(slot.values())))
+        for pairs in chinese.unbroken:
+            units = [unit for unit in units if unit[0] not in pairs]
+            inside = [(token, slot) for token, slot in slots if token.position in pairs]
+            units.append((pairs.start, self._in_order(inside, in_title=False)))
         conditions = [condition for _, condition in units]
         if not words.loose and any(token.role == PAIR for token in tokens):
             conditions = [self._in_order(slots, in_title=False)]
@@ -95,9 +106,10 @@ class Planner:
 
     def _phrase(self, phrase: Phrase, share: float) -> Condition | None:
         tokens = read_tokens(phrase.text, named=self._scorer.line_name > 0)
-        return self._in_order(self._add_tokens(tokens, share), phrase.in_title) if tokens else None
+        slots = self._add_tokens(tokens, self._chinese_words(phrase.text, tokens), share)
+        return self._in_order(slots, phrase.in_title) if tokens else None
 
-    def _in_order(self, slots: Sequence[tuple[Token, Slot]], in_title: bool) -> Condition:
+    def _in_order(self, slots: Slots, in_title: bool) -> Condition:
         words = [(token.position, slot) for token, slot in slots if token.role != WHOLE]
         if len(words) < 2 and not in_title:
             return any_of(words[0][1].values()) if words else NOTHING
@@ -105,30 +117,40 @@ class Planner:
         languages = by_language([slot for _, slot in words])
         return any_of(InOrder(clauses, positions, in_title) for clauses in languages if clauses)
 
-    def _add_tokens(self, tokens: Sequence[Token], share: float) -> list[tuple[Token, Slot]]:
-        """Score every token. Returns those that decide a match: not a character that is within a pair."""
-        scorer, deciding, in_sequence = self._scorer, [], []
-        paired = {at + step for _, at, role in tokens if role == PAIR for step in (0, 1)}
+    def _add_tokens(self, tokens: Sequence[Token], chinese: ChineseWords, share: float) -> Slots:
+        """Score every token. Returns those that decide a match."""
+        scorer, plan, deciding, in_sequence = self._scorer, self.plan, [], []
         has_subject = not all(text in FUNCTION_WORDS or role == NAME for text, _, role in tokens)
         for token in tokens:
             text, position, role = token
             if role == PART:  # whether a query has parts depends on its case, which must not matter
                 continue
-            weight = share * (scorer.function_word if has_subject and text in FUNCTION_WORDS else 1.0)
+            weight = share * scorer.function_word if has_subject and text in FUNCTION_WORDS else share
+            if role == NAME:
+                weight *= scorer.line_name
+            elif role == WHOLE:
+                weight *= scorer.hyphenated if _HYPHENATED.fullmatch(text) else scorer.whole
+            elif role == PAIR:
+                weight *= scorer.straddling if position in chinese.straddling else 1.0
+            elif share:
+                plan.word_count += 1 if role == WORD else _WORDS_PER_CHARACTER
             entries = self._lexicon.find(text, role)
-            if role == NAME or (role == CHARACTER and position in paired):
-                weight *= scorer.line_name if role == NAME else scorer.character
+            if role == NAME or (role == CHARACTER and position in chinese.paired):
                 if weight:
-                    self.plan.add(text, entries, weight, 0)
+                    plan.add(text, entries, weight, 0)
                 continue
-            weight *= scorer.whole if role == WHOLE else 1.0
-            slot = self.plan.add(text, entries, weight, SHOWN if share else 0)
+            slot = plan.add(text, entries, weight, SHOWN if share else 0)
             deciding.append((token, slot))
             if role != WHOLE:
-                in_sequence.append((position, slot))
-        if share and scorer.nearness:
-            self.plan.reward_nearness(in_sequence)
+                in_sequence.append((position, slot, weight))
+        if share and scorer.nearness and len(in_sequence) > 1:
+            plan.reward_nearness(in_sequence)
         return deciding
+
+    def _chinese_words(self, text: str, tokens: Sequence[Token]) -> ChineseWords:
+        if text.isascii():
+            return NO_CHINESE
+        return find_chinese_words(tokens, self._thesaurus.segmenter, self._lexicon)
 
     def _corrected(self, tokens: list[Token], understood: set[int]) -> list[Token]:
         """With the site's spelling in place of each lone word that it does not have."""

@@ -7,13 +7,14 @@ import numpy as np
 
 from minisearch.index.catalogue import Catalogue
 from minisearch.kernel import Array
-from minisearch.page import CODE, DEFINITION, HEADING, MAIN_HEADING, PARAGRAPH
+from minisearch.page import CODE, DEFINITION, ENTRY, HEADING, MAIN_HEADING, PARAGRAPH
 from minisearch.search.results import Block, PageLink, PageView
 from minisearch.search.snippets import Highlighter, Match, character_spans
 
 MAX_LISTED_LINKS = 100
 _KINDS = {
     PARAGRAPH: "paragraph",
+    ENTRY: "paragraph",
     CODE: "code",
     DEFINITION: "definition",
     HEADING: "heading",

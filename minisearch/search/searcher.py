@@ -60,7 +60,7 @@ class Index:
         self._standings = standings(catalogue.pagerank, has_links=len(catalogue.graph.targets) > 0)
         self._scorers: dict[str | int, tuple[Scorer, Impacts]] = {}
         choose_scorer(settings.scorer, settings)
-        self._thesaurus = Thesaurus(settings.synonyms)
+        self._thesaurus = Thesaurus(settings)
         self._completer = Completer(reader)
         self._pins = {
             spine(read_tokens(query)): self._find_pinned(ids) for query, ids in settings.pins.items()

@@ -10,7 +10,7 @@ import numpy as np
 from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
 from minisearch.kernel import Array, helper, kernel
 from minisearch.search.cursors import COVERS, NEEDED, SUFFICIENT, Query, Scratch, holds, rewind
-from minisearch.search.impacts import Impacts, clause_score, nearness_score, term_bound
+from minisearch.search.impacts import Impacts, block_bound, clause_bound, clause_score, nearness_score
 from minisearch.search.matching import passes
 
 RESULT = np.dtype([("document", "i8"), ("score", "f8"), ("text_score", "f8")])
@@ -54,7 +54,7 @@ def score_parts(
     rewind(postings, query, cursors)
     for number, clause in enumerate(query.clauses):
         if holds(postings, cursors[number], document, query.text_only):
-            parts[number] = clause_score(postings.data, impacts, clause, cursors[number])
+            parts[number] = clause_score(postings.data, impacts, query, clause, cursors[number])
     for number, pair in enumerate(query.neighbours):
         if cursors[pair.first].document == cursors[pair.second].document == document:
             parts[len(query.clauses) + number] = nearness_score(postings.data, pair, scratch)
@@ -69,7 +69,7 @@ def _order_clauses(postings: Postings, impacts: Impacts, query: Query, cursors: 
     scoring = 0
     for number, clause in enumerate(query.clauses):
         if clause.weight > 0:
-            cursors[number].bound = clause.weight * term_bound(postings, impacts, clause.term)
+            cursors[number].bound = clause_bound(postings, impacts, query, clause)
             cursors[number].bonus = 0.0
             turn = scoring
             while turn and cursors[cursors[turn - 1].clause].bound < cursors[number].bound:
@@ -118,8 +118,7 @@ def _lead(
     clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
     from_others = cursor.bonus + (cursors[turn + 1].bound_from_here if turn + 1 < scoring else 0.0)
     for block in range(cursor.block, cursor.end_block):
-        bound = clause.weight * impacts.block_bounds[block, 0] + link_weight * impacts.block_bounds[block, 1]
-        if bound + from_others < best[0].score * _SLACK:
+        if block_bound(impacts, query, clause, block, link_weight) + from_others < best[0].score * _SLACK:
             continue
         offset, last = postings.block_offsets[block], postings.block_lasts[block]
         cursor.block, cursor.offset = block, offset
@@ -158,7 +157,7 @@ def _text_score(
             return _NO_SCORE
         clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
         if turn == lead_turn or holds(postings, cursor, document, query.text_only):
-            score += clause_score(postings.data, impacts, clause, cursor)
+            score += clause_score(postings.data, impacts, query, clause, cursor)
             bonus += cursor.bonus
             roles |= clause.role
         elif clause.role & NEEDED:

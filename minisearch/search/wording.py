@@ -1,10 +1,12 @@
-"""Other ways to say what a query says: the site's synonyms, and regional Chinese."""
+"""What is known of words beyond the index: the site's synonyms and dictionary, and regional Chinese."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from minisearch.text.analyser import Token, read_tokens
-from minisearch.text.chinese import HAN, regional_wordings
+from minisearch.settings import Settings, read_text
+from minisearch.text.analyser import Token, fold_text, read_tokens
+from minisearch.text.chinese import HAN, Segmenter, regional_wordings
 from minisearch.text.stemming import stem
 from minisearch.text.tokens import CHARACTER, WORD
 
@@ -15,9 +17,11 @@ def spine(tokens: Sequence[Token]) -> tuple[str, ...]:
 
 
 class Thesaurus:
-    def __init__(self, groups: Sequence[Sequence[str]]) -> None:
+    def __init__(self, settings: Settings) -> None:
+        dictionary = read_text(Path(settings.dictionary)) if settings.dictionary else ""
+        self.segmenter = Segmenter(fold_text(dictionary).replace("\t", " "))
         self._others: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-        for group in groups:
+        for group in settings.synonyms:
             for wording in group:
                 self._others[spine(read_tokens(wording))] += (other for other in group if other != wording)
         self._lengths = sorted({len(key) for key in self._others if key})

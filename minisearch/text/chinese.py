@@ -32,22 +32,23 @@ class Segmenter:
 
     def __init__(self, dictionary: str = "") -> None:
         self._dictionary = dictionary
-        self._tokenizer: Any = None
+        self.user_words = frozenset(line.split()[0] for line in dictionary.splitlines() if line.strip())
 
     def words(self, text: str) -> list[str]:
         with _loading:
-            if self._tokenizer is None:
-                self._tokenizer = self._load()
-        return list(self._tokenizer.cut(text))
+            tokenizer = _tokenizer(self._dictionary)
+        return list(tokenizer.cut(text))
 
-    def _load(self) -> Any:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # jieba's regular expressions and imports predate Python 3.12
-            import jieba
 
-        jieba.setLogLevel(logging.CRITICAL)
-        tokenizer = jieba.Tokenizer()
-        # By default jieba would unmarshal a file that anyone can write, from the shared temp folder.
-        tokenizer.tmp_dir = str(CACHE_FOLDER)
-        tokenizer.load_userdict(io.StringIO(self._dictionary))
-        return tokenizer
+@functools.lru_cache(4)
+def _tokenizer(dictionary: str) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # jieba's regular expressions and imports predate Python 3.12
+        import jieba
+
+    jieba.setLogLevel(logging.CRITICAL + 1)
+    tokenizer = jieba.Tokenizer()
+    # By default jieba would unmarshal a file that anyone can write, from the shared temp folder.
+    tokenizer.tmp_dir = str(CACHE_FOLDER)
+    tokenizer.load_userdict(io.StringIO(dictionary))
+    return tokenizer

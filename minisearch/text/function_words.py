@@ -9,6 +9,9 @@ _ENGLISH = """
     while who whom whose why will with would you your
 """
 # Particles, and the ways of asking a question, in Simplified form.
-_CHINESE = "的 了 吗 呢 吧 啊 是 在 和 与 或 有 什 么 哪 谁 怎 如何 怎么 怎样 什么 为什 为何 哪些 哪个 哪里 多少 请问 是否"
+_CHINESE = """
+    的 了 吗 呢 吧 啊 是 在 和 与 或 有 什 么 哪 谁 怎
+    如何 怎么 怎样 什么 为什 为何 哪些 哪个 哪里 多少 请问 是否
+"""
 
 FUNCTION_WORDS = frozenset((_ENGLISH + _CHINESE).split())

@@ -40,7 +40,7 @@ MAX_NAME_CHARACTERS = 48
 TOKENS_PER_BYTE = 2  # no text has more
 
 UNDERSCORE, HYPHEN, DOT, COLON, AT, PLUS, HASH, EQUALS, SPACE, NEWLINE, PARENTHESIS, BAR = b"_-.:@+#= \n(|"
-EN_DASH, EM_DASH = map(ord, "–—")
+EN_DASH, EM_DASH, LETTER_S = map(ord, "–—s")
 
 
 class Tokens(NamedTuple):
@@ -247,7 +247,7 @@ def _starts_part(tokens: Tokens, at: int, end: int) -> bool:
 
 @helper
 def _read_line_name(tokens: Tokens, length: int, position: int) -> None:
-    """Spell the line after the folded text as `=` and its letters, less any section number or subtitle."""
+    """Spell the line after the folded text as `=` and its letters, less section number, subtitle and plurals."""
     at = dots = 0
     while tokens.kinds[at] == DIGIT or tokens.codes[at] == DOT:
         dots += tokens.codes[at] == DOT
@@ -260,6 +260,8 @@ def _read_line_name(tokens: Tokens, length: int, position: int) -> None:
     for character in range(at, length):
         if end > start + 1 and _opens_subtitle(tokens, character):
             break
+        if _is_plural_ending(tokens, character):
+            continue
         if tokens.kinds[character] != SEPARATOR or tokens.codes[character] in (UNDERSCORE, PLUS):
             if end - start > MAX_NAME_CHARACTERS:
                 return
@@ -267,6 +269,11 @@ def _read_line_name(tokens: Tokens, length: int, position: int) -> None:
             end += 1
     if end > start + 1:
         _emit(tokens, start, end, position, NAME)
+
+
+@helper
+def _is_plural_ending(tokens: Tokens, at: int) -> bool:
+    return bool(tokens.codes[at] == LETTER_S and at > 2 and not _is_in_name(tokens, at + 1))
 
 
 @helper
