@@ -1,5 +1,6 @@
 """The first stage of a build: read a batch of pages, and note what the site-wide stage needs of them."""
 
+import functools
 import itertools
 import re
 from collections import defaultdict
@@ -115,10 +116,23 @@ class _Resolved(dict[bytes, int]):
 
     def __init__(self, base: str, targets: defaultdict[Target, int]) -> None:
         self._base, self._targets = base, targets
+        self._above = [resolve(base, "../" * steps + "./") for steps in range(min(base.count("/"), 16))]
 
     def __missing__(self, href: bytes) -> int:
-        self[href] = number = self._targets[page_key(resolve(self._base, href.decode(errors="replace")))]
+        base, rest = self._base, href
+        # From the folder that it climbs to, a link is the same as many from other folders.
+        if steps := (len(href) - len(href.lstrip(b"./"))) // 3:
+            if steps < len(self._above) and href.startswith(b"../" * steps):
+                base, rest = self._above[steps], href[3 * steps - 2 :]
+        elif href.startswith((b"/", b"https://", b"http://")) and self._above:
+            base = self._above[-1]
+        self[href] = number = self._targets[_target_key(base, rest)]
         return number
+
+
+@functools.lru_cache(1 << 17)
+def _target_key(base: str, href: bytes) -> str:
+    return page_key(resolve(base, href.decode(errors="replace")))
 
 
 def _gather_links(pages: Sequence[Page]) -> tuple[Array, list[Target], list[bytes]]:
@@ -135,7 +149,8 @@ def _gather_links(pages: Sequence[Page]) -> tuple[Array, list[Target], list[byte
         if page.verbatim:
             target_numbers += (targets[_record_link(page, href.decode())] for href in hrefs)
             continue
-        if b"?" not in page.links:  # only an href like ?page=2 depends on more than the folder
+        # Only an href like ?page=2 depends on more than the folder.
+        if not (page.links.startswith(b"?") or b"\n?" in page.links):
             base = base.partition("?")[0].rpartition("/")[0] + "/"
         if base not in folders:
             folders[base] = _Resolved(base, targets)

@@ -101,7 +101,7 @@ _BM25F = Scorer(
 )
 SCORERS = {
     scorer.name: scorer
-    for scorer in (_BM25F, Scorer("bm25", link_scale=1.0), Scorer("tfidf", link_scale=0.4, cosine=True))
+    for scorer in (_BM25F, Scorer("bm25", link_scale=1.5), Scorer("tfidf", link_scale=0.12, cosine=True))
 }
 
 

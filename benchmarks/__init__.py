@@ -1,0 +1,1 @@
+"""Side-by-side measurements. docs/benchmarks.md says how to run them."""
