@@ -80,8 +80,13 @@ def serve(
     if base_url and not sources:
         raise click.ClickException("Name the SOURCE that --base-url is for.")
     from minisearch.web.app import create_app
+    from minisearch.web.guards import read_origin
+    from minisearch.web.proxy import read_public_url
     from minisearch.web.server import free_address, run_server
 
+    # Options are checked before indexing, which may take long.
+    origins = tuple(map(read_origin, origins))
+    public_url = public_url and read_public_url(public_url).href
     address = free_address(host, port)
     with _index_of(sources, base_url, index_path) as path:
         make_app = functools.partial(create_app, path, settings, allow_origins=origins, public_url=public_url)
@@ -107,8 +112,9 @@ def demo(host: str, port: int, index_path: Path | None) -> None:
 @contextlib.contextmanager
 def _index_of(sources: Sequence[str], base_url: str, path: Path | None) -> Iterator[Path]:
     # Until the server takes over the signal, SIGTERM must unwind, or a temporary index would stay behind.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     with contextlib.ExitStack() as cleanup:
+        cleanup.callback(signal.signal, signal.SIGTERM, previous)
         if sources:
             if path is None:
                 path = (

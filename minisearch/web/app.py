@@ -34,7 +34,7 @@ def create_app(
     app.config["EXAMPLE_QUERIES"] = tuple(examples)
     guard(app, allow_origins)
     if public_url:
-        app.wsgi_app = published_at(public_url, app.wsgi_app)  # type: ignore[method-assign]
+        app.wsgi_app = published_at(public_url, app.wsgi_app)  # type: ignore[assignment]
     app.extensions["minisearch"] = LiveIndex(Path(index), settings)
     app.register_blueprint(api.routes)
     app.register_blueprint(pages.routes)

@@ -19,7 +19,7 @@ _HEADERS = [
 
 
 def guard(app: flask.Flask, allow_origins: Sequence[str]) -> None:
-    origins = frozenset(map(_origin, allow_origins))
+    origins = frozenset(map(read_origin, allow_origins))
 
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:
@@ -31,7 +31,7 @@ def guard(app: flask.Flask, allow_origins: Sequence[str]) -> None:
         return response
 
 
-def _origin(text: str) -> str:
+def read_origin(text: str) -> str:
     """As browsers write it: in lower case, with no default port."""
     address = web_address(text)
     if not address or address.href != address.origin + "/" or "*" in address.host:

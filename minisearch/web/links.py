@@ -22,14 +22,14 @@ class Links:
         return self._address("search", self._state({"offset": 0} | changes))
 
     def reader(self, id: str, url: str = "", **changes: object) -> str:
-        """The reader view of a page, at the section that `url` names."""
+        """The reader view of a page, at the section that `url` names. "at-" keeps ids apart from ours."""
         fragment = url.partition("#")[2]
-        return self._address("page", {"id": id} | self._state(changes)) + (fragment and f"#{fragment}")
+        return self._address("page", {"id": id} | self._state(changes)) + (fragment and f"#at-{fragment}")
 
-    def hit(self, id: str, url: str) -> str:
+    def hit(self, id: str, url: str, **changes: object) -> str:
         """The live page when its address is known, and otherwise the reader view."""
         address = web_address(url)
-        return address.href if address else self.reader(id, url)
+        return address.href if address else self.reader(id, url, **changes)
 
     def _state(self, changes: dict[str, object]) -> dict[str, object]:
         usual = msgspec.structs.asdict(Search("", 10, 0, self.settings.scorer, self.settings.link_weight))
@@ -42,4 +42,4 @@ class Links:
 
 
 def _spelt(value: object) -> str:
-    return f"{value:g}" if isinstance(value, bool | float) else str(value)
+    return str(value).lower().removesuffix(".0") if isinstance(value, bool | float) else str(value)

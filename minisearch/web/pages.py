@@ -95,12 +95,13 @@ def _find(index: Index, asked: Search) -> Results:
             within=asked.within,
         )
 
-    completions = index.suggest(asked.q, 1) if asked.correct else []
-    if completions and not index.rank(asked.q.split()[-1], 1, correct=False):
-        finished = run(completions[0])
-        if finished.total:
-            finished.corrected = finished.corrected or finished.query
-            return finished
+    last = asked.q.rpartition(" ")[2]
+    if asked.correct and last[:1].isalnum() and not index.rank(last, 1, correct=False):
+        for completion in index.suggest(asked.q, 1):
+            finished = run(completion)
+            if finished.total:
+                finished.corrected = finished.corrected or completion
+                return finished
     return run(asked.q)
 
 

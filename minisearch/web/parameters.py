@@ -31,6 +31,10 @@ class Search(msgspec.Struct, frozen=True):
     facets: Annotated[bool, Meta(description="Count the matches by site, folder and language.")] = False
     sections: Annotated[int, Meta(ge=1, le=10, description="The most sections to give of each hit.")] = 1
 
+    def __post_init__(self) -> None:
+        if self.scorer not in (None, *SCORERS):
+            raise ValueError(f"expected one of {', '.join(SCORERS)} - at `$.scorer`")  # as msgspec says it
+
     @property
     def within(self) -> dict[str, str]:
         chosen = {"site": self.site, "folder": self.folder, "lang": self.lang}

@@ -8,6 +8,7 @@ const form = byId("search");
 const { q: box, link_weight: slider, scorer } = form.elements;
 
 let pending, pause;
+let shownSearch = location.search;
 // While a query is typed or the slider dragged, each change rewrites one history entry.
 let drafting = false;
 
@@ -47,6 +48,7 @@ function remember(isDraft) {
     drafting = true;
   }
   drafting &&= isDraft;
+  shownSearch = location.search;
 }
 
 function fillForm(page) {
@@ -104,7 +106,8 @@ document.addEventListener("click", async (event) => {
 
 addEventListener("popstate", async () => {
   drafting = false;
-  if (location.hash) return; // the skip link
+  if (location.search === shownSearch) return; // only the fragment changed, as with the skip link
+  shownSearch = location.search;
   const page = await show(location.href);
   if (page) fillForm(page);
 });
