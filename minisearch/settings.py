@@ -1,7 +1,6 @@
 """The optional `minisearch.toml`. Every setting acts at search time, so none needs a rebuild."""
 
 import difflib
-import math
 import os
 import tomllib
 from collections.abc import Collection
@@ -13,6 +12,7 @@ from minisearch.errors import UsageError
 from minisearch.page import FIELDS
 
 FILE_NAME = "minisearch.toml"
+MAX_WEIGHT = 1000
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -35,13 +35,13 @@ def read_settings(path: str | os.PathLike[str]) -> Settings:
     try:
         table = tomllib.loads(read_text(path))
         _refuse_unknown(path, "setting", table, Settings.__struct_fields__)
+        _check_tables(path, table)
         settings = msgspec.convert(table, Settings)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise UsageError(f"{path}: {error}") from error
-    _refuse_unknown(path, "field in [weights]", settings.weights, FIELDS)
     for name, weight in {**settings.weights, "link_weight": settings.link_weight}.items():
-        if not 0 <= weight < math.inf:
-            raise UsageError(f"{path}: {name} must be a number of at least 0, not {weight}.")
+        if not 0 <= weight <= MAX_WEIGHT:
+            raise UsageError(f"{path}: {name} must be a number from 0 to {MAX_WEIGHT}, not {weight}.")
     dictionary = settings.dictionary and str(path.absolute().parent / settings.dictionary)
     return msgspec.structs.replace(settings, dictionary=dictionary)
 
@@ -53,6 +53,21 @@ def read_text(path: Path) -> str:
         raise UsageError(f"{path} is not UTF-8. Save it as UTF-8.") from error
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _check_tables(path: Path, table: dict[str, object]) -> None:
+    """msgspec says that a table has a wrong value, but not under which key."""
+    for name, kind in (("weights", float), ("pins", str | list[str])):
+        entries = table.get(name)
+        for key, value in entries.items() if isinstance(entries, dict) else ():
+            if name == "weights" and key in Settings.__struct_fields__:
+                raise UsageError(f"{path}: move `{key}` to the top of the file, above [{name}].")
+            if name == "weights":
+                _refuse_unknown(path, "field in [weights]", [key], FIELDS)
+            try:
+                msgspec.convert(value, kind)
+            except msgspec.ValidationError as error:
+                raise UsageError(f"{path}: `{key}` in [{name}]: {error}") from error
 
 
 def _refuse_unknown(path: Path, what: str, keys: Collection[str], valid: Collection[str]) -> None:

@@ -35,7 +35,9 @@ def likely_keys(key: str) -> tuple[str, ...]:
     """The pages that a static server, or wget, would give for a key that no page has exactly."""
     path = key.partition("?")[0]
     other_host = key.removeprefix("www.") if key.startswith("www.") else f"www.{key}"
-    return f"{key}.html", path, f"{path}.html", other_host
+    # `wget --convert-links` points at another host's folder, as in ../other.example/page.html.
+    neighbour = key.partition("/")[2]
+    return f"{key}.html", path, f"{path}.html", other_host, neighbour
 
 
 def host_of(address: str) -> str:

@@ -15,7 +15,10 @@ _SHOWN_AS_CODE = frozenset({"xmp", "plaintext"})
 _NOTABLE = (*_UNSHOWN, *_SHOWN_AS_CODE, "title", "base", "meta", "link", "time")
 
 _DATE_NAMES = frozenset({"article:published_time", "datepublished", "date", "dc.date", "dcterms.created"})
-_REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(
+    r"""\s*(?P<seconds>[\d.]+)[;,\s]+(?:url\s*=\s*)?(?P<quote>["']?)(?P<target>.*)""", re.IGNORECASE
+)
+_MARKUP_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
 _SLOWEST_REDIRECT_SECONDS = 10  # a page that waits longer is there to be read
 _MAX_TITLE_CHARACTERS = 500
 _WITH_NOFOLLOW = bytes(flags | LINK_NOFOLLOW for flags in range(256))
@@ -26,7 +29,8 @@ def read_html(page: Page, data: bytes) -> Page:
     document = turbohtml.parse(
         data, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
     )
-    if b"\0" in data[:512] and not (document.encoding or "").lower().startswith("utf-16"):
+    is_binary = b"\0" in data[:512] and not _MARKUP_OPENING.match(data)
+    if is_binary and not (document.encoding or "").lower().startswith("utf-16"):
         raise PageError("binary data, not HTML")
     robots: set[str] = set()
     for element in list(document.iter_elements(_NOTABLE)):
@@ -84,5 +88,6 @@ def _read_meta(page: Page, element: turbohtml.Element, robots: set[str]) -> None
         page.date = page.date or content
     elif name == "refresh" and element.closest("noscript") is None:
         found = _REFRESH.match(content)
-        if found and int(found[1].partition(".")[0][:9] or 0) <= _SLOWEST_REDIRECT_SECONDS:
-            page.redirect = found[2].strip()
+        if found and int(found["seconds"].partition(".")[0][:9] or 0) <= _SLOWEST_REDIRECT_SECONDS:
+            target = found["target"]
+            page.redirect = (target.partition(found["quote"])[0] if found["quote"] else target).strip()

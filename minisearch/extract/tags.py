@@ -1,7 +1,7 @@
 """Reads the tags and entities of serialised HTML.
 
 The parser's serialisation is regular: names are lower-case, every attribute is `name="value"`, and
-there are only five entities.
+there are only six entities.
 """
 
 import numpy as np
@@ -43,6 +43,8 @@ def read_byte(markup: Array, at: int) -> tuple[int, int]:
         return OPEN, at + len("&lt;")
     if letter == _G:
         return CLOSE, at + len("&gt;")
+    if letter == HASH:
+        return SPACE, at + len("&#13;")
     return (QUOTE if letter == _Q else SPACE), at + len("&nbsp;")
 
 

@@ -66,9 +66,9 @@ def writing(index: Path) -> Iterator[Manifest]:
     """Hold the index's write lock, and afterwards remove every generation but the published one."""
     import filelock
 
-    _refuse_foreign(index)
-    created = not index.exists()
     try:
+        _refuse_foreign(index)
+        created = not index.exists()
         index.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(index / _LOCK, blocking=False):
             if not (index / POINTER).exists():

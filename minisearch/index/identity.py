@@ -16,6 +16,7 @@ from minisearch.sources.source import Skipped, Source
 
 NO_PAGE = -1
 _MAX_STUB_BYTES = 2000
+_MAX_REDIRECTS = 20  # as in browsers
 _MAX_TITLES_FOR_ONE_CANONICAL = 3
 
 
@@ -53,12 +54,10 @@ def choose_representatives(
     for number, summary in enumerate(summaries):
         if summary.page.noindex:
             moves[number] = NO_PAGE, "marked noindex"
-        elif not (summary.text_size or summary.page.title or summary.page.verbatim):
+        elif _is_blank(summary):
             moves[number] = NO_PAGE, "has no text"
-        if summary.page.redirect and summary.text_size <= _MAX_STUB_BYTES:
-            target = directory.find(page_key(summary.page.redirect))
-            if target != number:
-                moves[number] = target, "redirects to another page"
+        if (target := _redirected(summaries, directory, number)) != number:
+            moves[number] = target, "redirects to another page"
     _break_cycles(moves)
     for copies in _duplicate_groups(summaries, moves):
         kept = min(copies, key=lambda number: (-links_in[number], len(summaries[number].page.address)))
@@ -73,12 +72,34 @@ def choose_representatives(
     return representatives[:-1], skipped
 
 
+def _is_blank(summary: Summary) -> bool:
+    return not (summary.text_size or summary.page.title or summary.page.verbatim)
+
+
+def _redirected(summaries: Sequence[Summary], directory: Directory, number: int) -> int:
+    """Where a visitor to this page goes next: the page itself, unless it is a stub."""
+    summary = summaries[number]
+    is_stub = summary.page.redirect and summary.text_size <= _MAX_STUB_BYTES
+    return directory.find(page_key(summary.page.redirect)) if is_stub else number
+
+
+def _canonical_of(summaries: Sequence[Summary], directory: Directory, page: Page) -> int:
+    """The page that its canonical link ends at, if that could be a result."""
+    number = directory.find(page_key(page.canonical)) if page.canonical else NO_PAGE
+    for _ in range(_MAX_REDIRECTS):
+        if number == NO_PAGE:
+            break
+        if (target := _redirected(summaries, directory, number)) == number:
+            return NO_PAGE if summaries[number].page.noindex or _is_blank(summaries[number]) else number
+        number = target
+    return NO_PAGE
+
+
 def _trusted_canonicals(summaries: Sequence[Summary], directory: Directory) -> dict[int, int]:
     """A template that names one address on every page is a common mistake, and would hide the site."""
     claimants = defaultdict(list)
     for number, summary in enumerate(summaries):
-        target = directory.find(page_key(summary.page.canonical)) if summary.page.canonical else NO_PAGE
-        if target not in (NO_PAGE, number) and not summaries[target].page.noindex:
+        if (target := _canonical_of(summaries, directory, summary.page)) not in (NO_PAGE, number):
             claimants[target].append(number)
     trusted = {}
     for target, numbers in claimants.items():
@@ -86,8 +107,7 @@ def _trusted_canonicals(summaries: Sequence[Summary], directory: Directory) -> d
         own_name = summaries[target].page.title, summaries[target].heading
         is_home = "/" not in page_key(summaries[target].page.address)
         doubtful = is_home or len(set(names.values())) > _MAX_TITLES_FOR_ONE_CANONICAL
-        if not summaries[target].page.redirect:
-            trusted |= {number: target for number in numbers if not doubtful or names[number] == own_name}
+        trusted |= {number: target for number in numbers if not doubtful or names[number] == own_name}
     return trusted
 
 

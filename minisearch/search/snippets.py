@@ -74,13 +74,25 @@ class Highlighter:
         """The best section, and up to `most` in all. A page without text has one, which is empty."""
         if not len(self.passages):
             return [Section("", url, "", [])]
-        best = int(self._scores.argmax())
+        best = self._fullest_under(int(self._scores.argmax()))
         chosen = {self._section_of(best): best}
         for number in self._runners_up(best) if most > 1 and not self._is_whole_page else ():
             if len(chosen) == most:
                 break
             chosen.setdefault(self._section_of(number), number)
         return [self._section(url, label, number) for label, number in chosen.items()]
+
+    def _fullest_under(self, best: int) -> int:
+        """A heading is shown anyway, so quote the passage under it that adds the most other query words."""
+        position, _, _, label_size = self.passages[best].tolist()
+        end = best + 1
+        while label_size and end < len(self.passages) and not self.passages[end]["label_size"]:
+            end += 1
+        if end == best + 1 or self._is_whole_page:
+            return best
+        words = np.bitwise_or.reduceat(self._marks, self.passages["position"][best : end + 1])[: end - best]
+        in_heading = np.bitwise_or.reduce(self._marks[position : position + label_size])
+        return best + int(np.bitwise_count(words | in_heading).argmax())
 
     def _runners_up(self, best: int) -> Iterator[int]:
         good = np.flatnonzero(self._scores >= _WORTH_LISTING * self._scores[best])

@@ -53,31 +53,37 @@ _LEXEME = re.compile(
     (?: " (?P<phrase>[^"]*) " | (?P<open>\() | (?P<close>\)) | (?P<word>[^\s"()]+) )""",
     re.VERBOSE,
 )
+_NOT = re.compile(r"(?<![^\s(（])NOT\b")
 _PATTERN = re.compile(r"(\w[\w.:-]*)(?:\*|~([012]?))")
 
 
 def parse(query: str, is_flag: Callable[[str], bool] = lambda _: False) -> Node:
     """`is_flag` says whether the site has a command-line flag such as `-rf`, which then is no exclusion."""
+    query = query.encode(errors="replace").decode()  # drops lone surrogates
     if not _MAY_HAVE_SYNTAX.search(query):
         return Words(query, loose=True)
-    node = _Parser(query.translate(_TYPOGRAPHY), is_flag).group(depth=0, in_title=False)
-    only_minus = not (node.optional or node.required or node.filters or "NOT" in query)
-    return Words(query, loose=True) if only_minus else node
+    node = _Parser(query.translate(_TYPOGRAPHY), is_flag).group(depth=0, scope="")
+    wants_something = node.optional or node.required or node.filters
+    # Nobody asks for every page without a word by typing `-word`: that is a flag, or a stray dash.
+    means_to_exclude = _NOT.search(query) or any(map(_is_filter, node.excluded))
+    return node if wants_something or means_to_exclude else Words(query, loose=True)
 
 
 class _Parser:
+    """`scope` is the field that an enclosing group names, as in `title:(a OR b)`."""
+
     def __init__(self, query: str, is_flag: Callable[[str], bool]) -> None:
         self._lexemes = _without_plain_parentheses(list(_LEXEME.finditer(query)))
         self._is_flag = is_flag
         self._at = 0
 
-    def group(self, depth: int, in_title: bool) -> Group:
+    def group(self, depth: int, scope: str) -> Group:
         group = Group()
         while self._at < len(self._lexemes):
             if self._lexemes[self._at]["close"]:
                 self._at += 1
                 break
-            sign, node = self._joined("OR", depth, in_title)
+            sign, node = self._joined("OR", depth, scope)
             if sign == "-":
                 group.excluded.append(node)
             elif depth == 0 and _is_filter(node):
@@ -90,12 +96,12 @@ class _Parser:
                 group.optional.append(node)
         return group
 
-    def _joined(self, operator: str, depth: int, in_title: bool) -> tuple[str, Node]:
+    def _joined(self, operator: str, depth: int, scope: str) -> tuple[str, Node]:
         """Operands joined by `operator`. OR binds more loosely than AND."""
         operands = []
         while True:
             is_or = operator == "OR"
-            operands.append(self._joined("AND", depth, in_title) if is_or else self._clause(depth, in_title))
+            operands.append(self._joined("AND", depth, scope) if is_or else self._clause(depth, scope))
             if not self._is_operator(operator):
                 break
             self._at += 1
@@ -108,19 +114,22 @@ class _Parser:
         following = self._lexemes[self._at : self._at + 2]
         return len(following) == 2 and following[0][0] == operator and not following[1]["close"]
 
-    def _clause(self, depth: int, in_title: bool) -> tuple[str, Node]:
-        negated = False
+    def _clause(self, depth: int, scope: str) -> tuple[str, Node]:
+        negations = 0
         while self._is_operator("NOT") and not self._is_among_capitals():
-            negated = not negated
+            negations += 1
             self._at += 1
         lexeme = self._lexemes[self._at]
         self._at += 1
         sign = lexeme["sign"] or ""
+        node: Node
         if sign == "-" and lexeme["word"] and not lexeme["field"] and self._is_flag(lexeme[0]):
-            return "-" if negated else "", Words(lexeme[0])
-        if negated:
-            sign = "+" if sign == "-" else "-"
-        return sign, self._operand(lexeme, depth, in_title)
+            sign, node = "", Words(lexeme[0])
+        else:
+            node = self._operand(lexeme, depth, scope)
+        if negations:
+            sign = "-" if (negations + (sign == "-")) % 2 else "+"
+        return sign, node
 
     def _is_among_capitals(self) -> bool:
         """NOT NULL and IF NOT EXISTS are things that people look up."""
@@ -128,11 +137,11 @@ class _Parser:
         after = self._lexemes[self._at + 1][0]
         return before.isupper() and after.isupper() and after.isalpha() and not {before, after} & _OPERATORS
 
-    def _operand(self, lexeme: re.Match[str], depth: int, in_title: bool) -> Node:
-        name = (lexeme["field"] or "").lower()
-        in_title |= name == "title"
+    def _operand(self, lexeme: re.Match[str], depth: int, scope: str) -> Node:
+        name = (lexeme["field"] or scope).lower()
         if lexeme["open"]:
-            return self.group(depth + 1, in_title)
+            return self.group(depth + 1, name)
+        in_title = name == "title"
         text = lexeme["word"] or lexeme["phrase"] or ""
         if name in FILTERS:
             return Filter(name, text)

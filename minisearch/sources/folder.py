@@ -1,6 +1,7 @@
 """A built site, or a `wget --mirror` tree with one folder for each host."""
 
 import fnmatch
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -75,7 +76,9 @@ def _site_address(base_url: str) -> str:
     site = resolve(base_url, "") if is_web_address(base_url.lower()) else ""
     if not site:
         raise UsageError(f"The base URL must be an address like https://docs.example/, not {base_url!r}.")
-    return site.removesuffix("/") + "/"
+    site = site.partition("?")[0]
+    # The address of the home page is the one that people have to hand.
+    return resolve(site, ".") if site.lower().endswith(_HTML_SUFFIXES) else site.removesuffix("/") + "/"
 
 
 def _is_mirror(root: Path) -> bool:
@@ -125,9 +128,11 @@ def _matches(name: str, globs: tuple[str, ...]) -> bool:
     """As in .gitignore, a glob may name a file or a folder, at any depth unless it starts with a slash."""
     for glob in globs:
         inner = glob.removeprefix("./").removeprefix("**/").strip("/")
-        for pattern in (inner,) if glob.startswith("/") else (inner, f"*/{inner}"):
-            if fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(name, f"{pattern}/*"):
-                return True
+        starts = ("",) if glob.startswith("/") else ("", "*/")
+        middles = {inner, inner.replace("/**/", "/")}  # ** may stand for no folder at all
+        patterns = map("".join, itertools.product(starts, middles, ("", "/*")))
+        if any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns):
+            return True
     return False
 
 

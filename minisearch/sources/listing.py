@@ -25,7 +25,9 @@ class Listing(NamedTuple):
 def as_sources(given: SourceLike | Iterable[SourceLike]) -> list[Source]:
     """With absolute paths, so that an index can be refreshed from any folder."""
     each = [given] if isinstance(given, Source | str | os.PathLike) else given
-    sources = (source if isinstance(source, Source) else Source(os.fspath(source)) for source in each)
+    sources = [source if isinstance(source, Source) else Source(os.fspath(source)) for source in each]
+    if not all(source.path for source in sources):  # an unset shell variable must not publish the folder
+        raise SourceError("The name of a source is empty. Give . for the current folder.")
     absolute = (msgspec.structs.replace(source, path=str(Path(source.path).resolve())) for source in sources)
     return list({source.path: source for source in absolute}.values())
 

@@ -45,7 +45,7 @@ class RecordLine(msgspec.Struct, gc=False):
     def read(self) -> Page:
         try:
             record = _decoder.decode(self.line)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             raise SourceError(f"{self.name}: {error}. Each line must be one JSON record.") from error
         if record.title is None and record.text is None:
             raise SourceError(f"{self.name}: the record has neither `title` nor `text`.")
