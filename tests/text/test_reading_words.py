@@ -1,0 +1,153 @@
+"""However a word is written, it is found, and exactly its characters are highlighted."""
+
+import unicodedata
+
+import pytest
+
+import minisearch
+from tests.sites import found, marked, page, ranked
+
+# What the page says, what is typed, and what is highlighted when that is not all of it.
+SPELLINGS = [
+    ("WALRUS", "walrus", None),
+    ("crème", "CREME", None),
+    ("naive", "naïve", None),
+    ("cafe\u0301", "café", None),
+    ("Straße", "strasse", None),
+    ("İstanbul", "istanbul", None),
+    ("Łódź", "lodz", None),
+    ("oﬃce", "office", None),
+    ("ＨＤＭＩ２", "hdmi2", None),
+    ("𝐛𝐨𝐥𝐝", "bold", None),
+    ("hy\u00adphen\u00adation", "hyphenation", None),
+    ("zero\u200bwidth\u200d\u2060word", "zerowidthword", None),
+    ("plainly", "plain\u00adly", None),
+    ("O’Reilly", '"O\'Reilly"', ["O", "Reilly"]),
+    ("ΟΔΟΣ", "οδός", None),
+    ("Ёлка", "елка", None),
+    ("हिन्दी", "हिन्दी", None),
+    ("jumping", "jumps", None),
+    ("the", "the", None),
+    ("q" * 300, "q" * 300, None),
+    ("🏀", "🏀", None),
+    ("parseHTTPResponse", "http", ["HTTP"]),
+    ("readFileSync", "readfilesync", None),
+    ("max_retry_count", "retry", ["retry"]),
+    ("std::vector", "std::vector", None),
+    ("numpy.linalg.solve", "linalg", ["linalg"]),
+    ("__init__", "__init__", None),
+    ("C++", "c++", None),
+    ("F#", "f#", None),
+    ("--dry-run", "--dry-run", None),
+    ("3.11.4", "3.11.4", None),
+    ("desk@help.example", "desk@help.example", None),
+    ("三楼的打印机坏了", "打印机", ["打印机"]),
+    ("我们供应乌龙茶", "茶", ["茶"]),
+    ("请安装Docker容器", "docker", ["Docker"]),
+    ("圖書館開放", "图书馆", ["圖書館"]),
+    ("篮球比赛开始", "籃球", ["篮球"]),
+    ("电脑的内存不足", "記憶體", ["内存"]),
+    ("𠮷野家", "𠮷野", ["𠮷野"]),
+    ("東京でラーメンを食べる", "ラーメン", ["ラーメン"]),
+    ("ｶﾞｲﾄﾞ", "ガイド", None),
+    ("서울에서 만나요", "서울", ["서울"]),
+    ("ภาษาไทยง่าย", "ไทย", ["ไทย"]),
+]
+
+
+@pytest.fixture(scope="module")
+def spellings(index_site):
+    # What comes first changes length when it is folded, which must not shift the highlights.
+    texts = (f"ẞﬁ\u00ad™ ㍿ 😀 {written} ǆ" for written, _, _ in SPELLINGS)
+    return index_site({f"p{number}x.html": page(text, f"<p>{text}</p>") for number, text in enumerate(texts)})
+
+
+@pytest.mark.parametrize("number", range(len(SPELLINGS)), ids=[typed[:20] for _, typed, _ in SPELLINGS])
+def test_a_word_is_found_and_highlighted_as_it_was_written(spellings, number):
+    written, typed, highlighted = SPELLINGS[number]
+    hits = spellings.search(typed, correct=False).hits
+    assert [hit.id for hit in hits] == [f"p{number}x.html"]
+    assert marked(hits[0].snippet, hits[0].highlights) == (highlighted or [written])
+    assert marked(hits[0].title, hits[0].title_highlights) == (highlighted or [written])
+
+
+@pytest.mark.parametrize(
+    ("name", "apart"),
+    [
+        ("os.path", "os path"),
+        ("std::map", "std map"),
+        ("user_id", "user id"),
+        ("__init__", "init"),
+        ("C++", "C"),
+        ("C#", "C"),
+        ("--force", "force"),
+        ("1.2.3", "1 2 3"),
+        ("10.0.0.1", "10.0.1.0"),
+    ],
+)
+def test_a_whole_name_ranks_above_its_words(index_texts, name, apart):
+    index = index_texts({"apart": f"use {apart} here", "whole": f"use {name} here", "other": "nothing"})
+    assert ranked(index, name)[0] == "whole"
+
+
+def test_a_word_ranks_above_a_name_that_it_is_part_of(index_texts):
+    index = index_texts({"part": "call getValue now", "word": "call value now"})
+    assert ranked(index, "value") == ["word", "part"]
+
+
+def test_stemming_follows_the_language_of_the_page(index_site):
+    texts = {"de": "Häusern", "fr": "chevaux", "ru": "книгами", "en": "Häusern chevaux horses"}
+    index = index_site({f"{lang}.html": page("", text, lang=lang) for lang, text in texts.items()})
+    for query, lang in (("Haus", "de"), ("cheval", "fr"), ("книга", "ru"), ("horse", "en")):
+        assert found(index, query, correct=False) == {f"{lang}.html"}
+
+
+@pytest.mark.xfail(strict=True, reason="Folding takes one character at a time, so jamo are not composed")
+def test_decomposed_hangul_is_found_by_its_syllables(index_texts):
+    assert found(index_texts({"a": unicodedata.normalize("NFD", "한글")}), "한글") == {"a"}
+
+
+@pytest.mark.xfail(strict=True, reason="Accents are folded before stemming, and Snowball's rules need them")
+def test_a_french_word_with_an_accented_ending_finds_its_other_forms(index_site):
+    index = index_site({"fr.html": page("", "Les portes sont fermées", lang="fr")})
+    assert found(index, "fermer", correct=False) == {"fr.html"}
+
+
+@pytest.fixture(scope="module")
+def chinese(index_texts):
+    return index_texts(
+        {
+            "network": "本节介绍网络的配置方法。",
+            "cooking": "如何做饭，如何洗碗。",
+            "scattered": "网上的联络方式。",
+            "system": "数据库管理系统",
+            "reversed": "管理数据库",
+        }
+    )
+
+
+def test_a_chinese_question_finds_its_answer_first(chinese):
+    assert ranked(chinese, "如何配置网络")[0] == "network"
+
+
+def test_a_chinese_word_does_not_match_its_scattered_characters(chinese):
+    assert found(chinese, "网络") == {"network"}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        '"数据库管理"',
+        "“数据库管理”",
+        "「數據庫管理」",
+        "＂数据库管理＂",
+        "+数据库管理",
+    ],
+)
+def test_a_chinese_phrase_keeps_its_order(chinese, query):
+    assert found(chinese, query) == {"system"}
+
+
+def test_analyze_shows_the_terms_that_are_counted():
+    assert minisearch.analyze("Running os.getCwd") == ["run", "os", "getcwd", "get", "cwd", "os.getcwd"]
+    assert minisearch.analyze("籃球") == ["篮", "篮球", "球"]
