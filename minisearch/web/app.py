@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import flask
-from werkzeug.exceptions import HTTPException, InternalServerError
+from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError
 
 from minisearch.bundled import TEMPLATES
 from minisearch.errors import UsageError
@@ -51,6 +51,10 @@ def _http_refusal(error: HTTPException) -> flask.Response:
 
 
 def _refusal(status: int, message: str) -> flask.Response:
-    layer = api if flask.request.path.startswith("/api/") else pages
+    # Without a valid Host header, a page's links cannot be built.
+    is_plain = flask.request.path.startswith("/api/") or isinstance(
+        flask.request.routing_exception, BadRequest
+    )
+    layer = api if is_plain else pages
     response: flask.Response = layer.refusal(status, message)
     return response

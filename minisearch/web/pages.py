@@ -12,7 +12,7 @@ from minisearch.web import presentation
 from minisearch.web.labels import LABELS, browser_language, chosen_language
 from minisearch.web.links import Links
 from minisearch.web.live import live_index
-from minisearch.web.parameters import Read, Search, read_parameters
+from minisearch.web.parameters import Read, Search, arguments, read_parameters
 
 routes = flask.Blueprint("pages", __name__)
 routes.add_app_template_filter(presentation.marked)
@@ -69,8 +69,8 @@ def opensearch_suggestions() -> flask.Response:
 def refusal(status: int, message: str) -> flask.Response:
     asked, language = Search(""), ""
     with contextlib.suppress(UsageError):
+        asked = Search(arguments().get("q", "")[:MAX_QUERY_CHARACTERS])
         language = chosen_language()
-        asked = Search(read_parameters(Search).q)
     response = _render(
         "refusal.html", live_index().current(), asked, language, status=status, message=message
     )

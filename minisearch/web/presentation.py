@@ -42,7 +42,7 @@ def breadcrumb(url: str) -> list[str]:
 
 def page_numbers(current: int, last: int) -> list[int | None]:
     """The first, the last and those around the current one, with None for each gap."""
-    shown = sorted(number for number in {1, last, *range(current - 2, current + 3)} if 1 <= number <= last)
+    shown = sorted(number for number in {1, last, current - 1, current, current + 1} if 1 <= number <= last)
     numbers: list[int | None] = []
     for before, number in zip([0, *shown], shown, strict=False):
         numbers += [number] if number == before + 1 else [None, number]

@@ -14,7 +14,8 @@ from granian.log import LogLevels
 
 from minisearch.errors import UsageError
 
-_SECONDS_TO_FINISH = 5
+# Short, since a worker sometimes fails to exit when Ctrl+C signals it and its parent at once.
+_SECONDS_TO_FINISH = 2
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 

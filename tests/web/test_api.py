@@ -101,6 +101,10 @@ def test_raw_bytes_that_are_not_utf8_are_refused(client, route):
     assert client.get(route, environ_overrides={"QUERY_STRING": "q=\xff"}).status_code == 400
 
 
+def test_a_malformed_host_is_refused(client):
+    assert client.get("/search?q=LeBron", environ_overrides={"HTTP_HOST": "a..b"}).status_code == 400
+
+
 def test_refusals_under_api_are_json(client):
     assert client.get("/api/nothing").json["error"]
     assert client.get("/api/page?id=nothing").status_code == 404

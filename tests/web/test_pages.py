@@ -45,6 +45,7 @@ def test_a_misspelt_or_unfinished_word_is_replaced_openly(client, typed, run):
 def test_the_empty_state_offers_a_way_out(client):
     assert "Did you mean" in client.get("/search?q=lebrom&correct=false").text
     assert "without the filters" in client.get("/search?q=LeBron&site=nowhere.example").text
+    assert "without the filters" not in client.get("/search?q=zzzqqq&site=wiki.example").text
 
 
 def test_labels_follow_the_address_then_the_browser(client):
@@ -99,4 +100,4 @@ def test_breadcrumbs(url, crumbs):
 
 def test_page_numbers_mark_their_gaps():
     assert page_numbers(1, 2) == [1, 2]
-    assert page_numbers(10, 20) == [1, None, 8, 9, 10, 11, 12, None, 20]
+    assert page_numbers(10, 20) == [1, None, 9, 10, 11, None, 20]

@@ -51,12 +51,13 @@ def test_the_demo_opens_on_tfidf_logs_no_query_and_cleans_up(tmp_path):
         opening = fetch(address)
         assert re.search(r'value="tfidf"[^>]* checked', opening)
         assert ">LeBron</a>" in opening and ">勒布朗</a>" in opening
-        assert json.loads(fetch(f"{address}api/search?q=LeBron"))["hits"][0]["title"] == "LeBron James"
+        best = json.loads(fetch(f"{address}api/search?q=LeBron"))["hits"][0]
         assert list(tmp_path.glob("minisearch-*"))
         process.send_signal(signal.SIGTERM)
         assert process.communicate(timeout=60)[0] == ""
     assert process.returncode == 0
     assert not list(tmp_path.glob("minisearch-*"))
+    assert best["title"] == "LeBron James"
 
 
 def test_workers_follow_rebuilds_without_dropping_a_request(publish):
