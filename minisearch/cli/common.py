@@ -1,6 +1,8 @@
 """Options and output that several commands share."""
 
+import io
 import re
+import sys
 from pathlib import Path
 
 import click
@@ -30,6 +32,13 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 def printable(text: str) -> str:
     """Text from a page must not be able to send the terminal commands. Its length stays the same."""
     return _CONTROL.sub(" ", text)
+
+
+def print_text(text: str) -> None:
+    """A pipe on Windows has a legacy encoding, which may lack some of a page's characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    click.echo(text)
 
 
 def counted(number: int, noun: str) -> str:

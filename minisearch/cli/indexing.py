@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 import minisearch
-from minisearch.cli.common import counted, index_option, json_option, print_json, printable
+from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
 
 if TYPE_CHECKING:
     from minisearch.index.build import BuildReport, Progress
@@ -57,7 +57,7 @@ def index(
     if as_json:
         print_json(report)
     else:
-        click.echo(summary(report, time.perf_counter() - started))
+        print_text(summary(report, time.perf_counter() - started))
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ from minisearch.cli.common import (
     index_option,
     json_option,
     print_json,
+    print_text,
     printable,
     settings_option,
 )
@@ -57,9 +58,9 @@ def search(
         print_json(results)
         return
     meant = f" (corrected from {text})" if results.corrected else ""
-    click.echo(f"{counted(results.total, 'result')} for {results.corrected or text}{meant}")
+    print_text(f"{counted(results.total, 'result')} for {results.corrected or text}{meant}")
     for number, hit in enumerate(results.hits, offset + 1):
-        click.echo("\n" + "\n    ".join(_hit_lines(number, hit)))
+        print_text("\n" + "\n    ".join(_hit_lines(number, hit)))
 
 
 def _hit_lines(number: int, hit: "Hit") -> Iterator[str]:

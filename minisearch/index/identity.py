@@ -101,7 +101,7 @@ def _trusted_canonicals(summaries: Sequence[Summary], directory: Directory) -> d
     for number, summary in enumerate(summaries):
         if (target := _canonical_of(summaries, directory, summary.page)) not in (NO_PAGE, number):
             claimants[target].append(number)
-    trusted = {}
+    trusted: dict[int, int] = {}
     for target, numbers in claimants.items():
         names = {number: (summaries[number].page.title, summaries[number].heading) for number in numbers}
         own_name = summaries[target].page.title, summaries[target].heading

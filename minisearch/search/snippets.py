@@ -96,7 +96,7 @@ class Highlighter:
 
     def _runners_up(self, best: int) -> Iterator[int]:
         good = np.flatnonzero(self._scores >= _WORTH_LISTING * self._scores[best])
-        return iter(good[np.argsort(-self._scores[good], kind="stable")].tolist())
+        yield from good[np.argsort(-self._scores[good], kind="stable")].tolist()
 
     def _section_of(self, number: int) -> int:
         """The passage that opens this one's section, or -1."""

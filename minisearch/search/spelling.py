@@ -20,8 +20,8 @@ def correct(lexicon: Lexicon, word: str) -> str | None:
 
 
 def _is_slip(typed: str, word: str, edits: int) -> bool:
-    if typed.startswith(word):
-        return typed == word + word[-1]  # anything else would be cutting the word down
+    if word in typed:
+        return typed in (word + word[-1], word[0] + word)  # anything else would be cutting the word down
     # A wrong first letter and more besides is usually another word.
     return typed[0] == word[0] or (edits == 1 and len(typed) > _SHORTEST_CORRECTED)
 

@@ -81,6 +81,11 @@ def test_explain_prints_parts_that_add_up(indexing):
     assert parts["score"] == pytest.approx(parts["otter"] + parts["swims"] + parts["PageRank"], abs=1e-3)
 
 
+def test_characters_that_the_output_s_encoding_lacks_are_replaced(indexing):
+    result = CliRunner(charset="cp1252").invoke(main, ["search", "swims"], catch_exceptions=False)
+    assert "An otter (??) swims." in result.stdout
+
+
 def test_a_correction_is_announced(indexing):
     assert run("search ottre").stdout.startswith("2 results for otter (corrected from ottre)")
 

@@ -18,6 +18,8 @@ TEXTS = {
     "io": "Buffered I/O is quick, so I don't wait.",
     "shirt": "I wear a T shirt, size 1234.",
     "certificate": "Renew the certificate. Renew it with code abc123.",
+    "c": "Written in C.",
+    "c++": "Written in C++.",
     "car": "Leave the car outside.",
 }
 
@@ -46,6 +48,8 @@ def index(index_texts):
         ("sokcets~", "pool"),
         ("sokcetz~2", "pool"),
         ("+I/O", "io"),
+        ('"C++"', "c++"),
+        ("written -C++", "c"),
         ("shirt -don't", "shirt"),
         ('"sockets', "pool"),
         ("(sockets", "pool"),
@@ -91,7 +95,7 @@ def test_a_misspelt_word_is_corrected_and_the_result_says_so(index, typed, meant
     assert [hit.id for hit in results.hits] == ranked(index, meant) != []
 
 
-@pytest.mark.parametrize("absent", ["1235", "abc124", "cartography", "card", "cat", '"sokcets"'])
+@pytest.mark.parametrize("absent", ["1235", "abc124", "cartography", "card", "unclosed", "cat", '"sokcets"'])
 def test_numbers_codes_quotes_and_other_words_are_left_alone(index, absent):
     results = index.search(absent)
     assert (results.total, results.corrected) == (0, None)
