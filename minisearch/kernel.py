@@ -48,6 +48,11 @@ def helper(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def without_type_checks(compiled: Function, *example: object) -> Function:
+    """A kernel that must be given exactly the example's types. Checking dozens of arrays takes microseconds."""
+    return cast(Function, cast(Any, compiled).compile(tuple(map(numba.typeof, example))))
+
+
 @functools.cache
 def _source_digest(module: str) -> str:
     path = Path(__file__).parent.parent.joinpath(*module.split(".")).with_suffix(".py")

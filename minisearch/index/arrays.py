@@ -41,5 +41,9 @@ class Strings:
     def __getitem__(self, number: int) -> str:
         return self._data[self._starts[number] : self._starts[number + 1]].decode()
 
+    def arrays(self) -> tuple[Array, Array]:
+        """The bytes and their offsets, for a kernel."""
+        return np.frombuffer(self._data, np.uint8), np.asarray(self._starts)
+
     def all(self) -> list[str]:
         return [self[number] for number in range(len(self))]

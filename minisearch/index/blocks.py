@@ -25,6 +25,7 @@ COLUMN_COUNT = COUNTS + FIELD_COUNT
 HEADER_BYTES = 1 + COLUMN_COUNT
 
 FORM_BITS = 8
+ANY_FORM = (1 << FORM_BITS) - 1
 MAX_FIELD_COUNT = 255  # for fields other than the text, whose scores have long saturated by then
 
 
@@ -55,11 +56,16 @@ def read_cell(data: Array, block: int, row: int, column: int) -> int:
 
 
 @helper
+def position_span(data: Array, block: int, row: int) -> tuple[int, int]:
+    start = block + HEADER_BYTES + (row_count(data, block) * int(data[block + COLUMN_COUNT]) + 7 >> 3)
+    before = read_cell(data, block, row - 1, POSITIONS_END) if row else 0
+    return start + before, start + read_cell(data, block, row, POSITIONS_END)
+
+
+@helper
 def read_positions(data: Array, block: int, row: int, positions: Array) -> int:
     """Fill `positions` and return how many there are."""
-    start = block + HEADER_BYTES + (row_count(data, block) * int(data[block + COLUMN_COUNT]) + 7 >> 3)
-    at = start + (read_cell(data, block, row - 1, POSITIONS_END) if row else 0)
-    end = start + read_cell(data, block, row, POSITIONS_END)
+    at, end = position_span(data, block, row)
     count = position = 0
     while at < end:
         gap, at = read_varint(data, at)

@@ -1,9 +1,6 @@
-"""The index's words and terms, in one trie.
+"""The index's vocabulary: keys for finding a token's term, and a trie of words for completing and correcting."""
 
-A word that is stemmed has the key `word WORD_MARK stemmer`, and its term the key `stem STEM_MARK stemmer`,
-so one language's stems never match another's. Any other token is its own key and its own term.
-"""
-
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,23 +10,17 @@ import numpy as np
 
 from minisearch.graph.links import starts_of
 from minisearch.index.arrays import map_array, map_bytes, save_arrays
-from minisearch.index.blocks import FORM_BITS
+from minisearch.index.blocks import ANY_FORM, FORM_BITS
+from minisearch.index.keys import FIRST_STEMMER, NO_KEY, STEM_MARK, WORD_MARK, as_codes, find_key, key_table
 from minisearch.index.occurrences import UNSTEMMED
 from minisearch.index.survey import number_all, numbering
 from minisearch.kernel import Array
 from minisearch.text.stemming import LANGUAGES, stem
-from minisearch.text.tokens import PART
 
-WORD_MARK, STEM_MARK = "\x1f", "\x1e"
-_FIRST_STEMMER = ord("A")
-_WORD_ENDINGS = [WORD_MARK + chr(_FIRST_STEMMER + stemmer) for stemmer in range(len(LANGUAGES))]
-_STEM_ENDINGS = [STEM_MARK + ending[1] for ending in _WORD_ENDINGS]
-_TRIE = "lexicon.marisa"
-
-ANY_FORM = (1 << FORM_BITS) - 1
-
-# By stemmer: a term, and the bits of its forms that count as the exact word.
-Entries = dict[int, tuple[int, int]]
+_WORD_MARK, _STEM_MARK = chr(WORD_MARK), chr(STEM_MARK)
+_WORD_ENDINGS = [_WORD_MARK + chr(FIRST_STEMMER + stemmer) for stemmer in range(len(LANGUAGES))]
+_STEM_ENDINGS = [_STEM_MARK + ending[1] for ending in _WORD_ENDINGS]
+_TRIE = "words.marisa"
 
 
 class Forms(NamedTuple):
@@ -47,7 +38,7 @@ def group_forms(words: Sequence[str], stemmers: Sequence[int]) -> Forms:
 
 def group_keys(keys: list[str]) -> Forms:
     numbers = numbering()
-    terms = number_all(numbers, [_stem_key(key) if WORD_MARK in key else key for key in keys])
+    terms = number_all(numbers, [_stem_key(key) if _WORD_MARK in key else key for key in keys])
     order = np.argsort(terms, kind="stable")
     forms = np.empty(len(terms), np.int64)
     forms[order] = np.arange(len(terms)) - starts_of(np.bincount(terms))[terms[order]]
@@ -55,8 +46,14 @@ def group_keys(keys: list[str]) -> Forms:
 
 
 def _stem_key(word_key: str) -> str:
-    stemmer = ord(word_key[-1]) - _FIRST_STEMMER
+    stemmer = ord(word_key[-1]) - FIRST_STEMMER
     return stem(word_key[:-2], stemmer) + _STEM_ENDINGS[stemmer]
+
+
+def stem_keys(word_keys: Array) -> Array:
+    """For lines of code points, each a word's key, the lines of their stems' keys."""
+    lines = word_keys.tobytes().decode("utf-32-le", "replace").split("\n")[:-1]
+    return as_codes("\n".join(map(_stem_key, lines)) + "\n")
 
 
 def form_bits(words: Forms) -> Array:
@@ -73,68 +70,66 @@ def letter_sets(words: Sequence[str]) -> Array:
 
 
 def write_lexicon(folder: Path, words: Forms, uses: Array) -> None:
-    stems = [key for key in words.term_keys if STEM_MARK in key]
-    keys = words.keys + stems
-    trie = marisa_trie.Trie(keys)
+    stemmed = np.flatnonzero([_STEM_MARK in key for key in words.term_keys])
+    keys = words.keys + [words.term_keys[term] for term in stemmed.tolist()]
+    forms = np.append(form_bits(words), np.full(len(stemmed), ANY_FORM))
+    save_arrays(folder, keys=key_table(keys, np.append(words.terms, stemmed), forms))
+    listed: Counter[str] = Counter()
+    for key, count in zip(words.keys, uses.tolist(), strict=True):
+        if _WORD_MARK in key:
+            listed[key[:-2]] += count
+        elif len(key) > 2 and key[0] != "=":  # a joined name; not a character, a pair or a line
+            listed[key] = count
+    _write_words(folder, listed)
+
+
+def _write_words(folder: Path, uses: Counter[str]) -> None:
+    trie = marisa_trie.Trie(uses)
     (folder / _TRIE).write_bytes(trie.tobytes())
-    places = np.fromiter(map(trie.key_id, keys), np.int32, len(keys))
-    word_places, stem_places = places[: len(words.keys)], places[len(words.keys) :]
-    terms, forms = np.empty(len(keys), np.int32), np.full(len(keys), ANY_FORM, np.uint8)
-    key_uses = np.zeros(len(keys), np.int32)
-    terms[word_places], forms[word_places], key_uses[word_places] = words.terms, form_bits(words), uses
-    terms[stem_places] = [term for term, key in enumerate(words.term_keys) if STEM_MARK in key]
-    spellable = sorted(
-        (number for number, key in enumerate(words.keys) if WORD_MARK in key and key[:-2].isalpha()),
-        key=lambda number: len(words.keys[number]),
-    )
-    spellings = [words.keys[number][:-2] for number in spellable]
+    words = list(map(trie.restore_key, range(len(trie))))
+    spellable = np.flatnonzero(list(map(str.isalpha, words))).astype(np.int32)
+    lengths = np.fromiter(map(len, words), np.int64)[spellable]
+    spellable = spellable[np.argsort(lengths, kind="stable")]
     save_arrays(
         folder,
-        key_terms=terms,
-        key_forms=forms,
-        key_uses=key_uses,
-        spelling_keys=word_places[spellable],
-        spelling_letters=letter_sets(spellings),
-        spelling_length_starts=starts_of(np.bincount(np.fromiter(map(len, spellings), np.int64))),
+        word_uses=np.fromiter(map(uses.__getitem__, words), np.int32),
+        spelling_keys=spellable,
+        spelling_letters=letter_sets(words)[spellable],
+        spelling_length_starts=starts_of(np.bincount(lengths)),
     )
 
 
 class Lexicon:
     def __init__(self, folder: Path, stemmers: Sequence[int]) -> None:
-        self._stemmers = stemmers
+        self._stemmers, self.stemmers = stemmers, np.array(stemmers)
+        self.keys = map_array(folder, "keys")
+        self._terms = self.keys["term"]
         self._mapped = map_bytes(folder / _TRIE)  # the trie points into this
         self._trie = marisa_trie.Trie().map(self._mapped)
-        self._terms = map_array(folder, "key_terms").data
-        self._forms = map_array(folder, "key_forms").data
-        self._uses = map_array(folder, "key_uses").data
+        self._uses = map_array(folder, "word_uses").data
         self.spelling_keys = map_array(folder, "spelling_keys")
         self.spelling_letters = map_array(folder, "spelling_letters")
         self.spelling_length_starts = map_array(folder, "spelling_length_starts")
 
-    def find_word(self, word: str) -> Entries:
-        """The word's term in each of the index's languages that has it."""
-        entries = {}
-        for stemmer in self._stemmers:
-            key = self._trie.get(word + _WORD_ENDINGS[stemmer])
-            if key is None:
-                key = self._trie.get(stem(word, stemmer) + _STEM_ENDINGS[stemmer])
-            if key is not None:
-                entries[stemmer] = self._terms[key], self._forms[key]
-        return entries
+    def has(self, token: str) -> bool:
+        """For a token that is not stemmed."""
+        return self._find(token) != NO_KEY
 
-    def find_unstemmed(self, token: str) -> Entries:
-        key = self._trie.get(token)
-        return {} if key is None else {UNSTEMMED: (self._terms[key], ANY_FORM)}
+    def keys_of(self, word: str) -> list[int]:
+        """For a word or a joined name, as spelt."""
+        keys = map(self._find, (word, *(word + _WORD_ENDINGS[stemmer] for stemmer in self._stemmers)))
+        return [key for key in keys if key != NO_KEY]
 
-    def find(self, token: str, role: int) -> Entries:
-        return self.find_word(token) if role <= PART else self.find_unstemmed(token)
+    def term(self, key: int) -> int:
+        return int(self._terms[key])
 
-    def word(self, key: int) -> tuple[str, int]:
-        """A key's word, and how often it is used."""
-        return self._trie.restore_key(key).partition(WORD_MARK)[0], self._uses[key]
+    def word(self, number: int) -> tuple[str, int]:
+        """A word of the trie, and how often it is used."""
+        return self._trie.restore_key(number), self._uses[number]
 
-    def words_from(self, prefix: str) -> Iterator[tuple[str, int, int]]:
-        """Each word or name that starts with `prefix`, with its term and how often it is used."""
-        for text, key in self._trie.iteritems(prefix):
-            if STEM_MARK not in text:
-                yield text.partition(WORD_MARK)[0], self._terms[key], self._uses[key]
+    def words_from(self, prefix: str) -> Iterator[tuple[str, int]]:
+        """Each word or joined name that starts with `prefix`, and how often it is used."""
+        return ((word, self._uses[number]) for word, number in self._trie.iteritems(prefix))
+
+    def _find(self, key: str) -> int:
+        return find_key(self.keys, as_codes(key))

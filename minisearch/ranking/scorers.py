@@ -6,7 +6,6 @@ for the page: x itself for a cosine, and x / (x + k1) for the BM25 family. Pruni
 factor being negative.
 """
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,7 +19,6 @@ from minisearch.settings import Settings
 # often would tie with the page that is about it.
 ABOUT_FIELDS = (TITLE_FIELD, URL_FIELD, ANCHOR_FIELD)
 ABOUT_K1 = 3.0
-_SHORT_QUERY_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -48,15 +46,6 @@ class Scorer:
     def uses_fields(self) -> bool:
         return len(self.weights) > 1
 
-    def idf(self, holders: int, documents: int) -> float:
-        if self.cosine:
-            return float(smoothed_idf(holders, documents))
-        return (self.k1 + 1) * math.log(1 + (documents - holders + 0.5) / (holders + 0.5))
-
-    def about_share(self, query_words: float) -> float:
-        """A short query names a page. A long one describes a subject, and says less about any title."""
-        return self.about * _SHORT_QUERY_WORDS / max(query_words, _SHORT_QUERY_WORDS)
-
     def field_scales(self, lengths: Array) -> Array:
         """BM25F's length normalisation (Robertson, Zaragoza and Taylor, 2004), by page and field."""
         weights = np.array([self.weights.get(name, 0.0) for name in FIELDS])
@@ -68,11 +57,6 @@ class Scorer:
         means = np.maximum(lengths.sum(axis=0), 1) / np.maximum(holders, 1)
         scales: Array = weights / (1 - slopes + slopes * lengths / means)
         return scales
-
-
-def smoothed_idf(holders: Array | int, documents: int) -> Array:
-    idf: Array = np.log((documents + 1) / (holders + 1)) + 1
-    return idf
 
 
 _BM25F = Scorer(

@@ -1,9 +1,10 @@
 """Where the words are in a query's runs of Chinese characters."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from minisearch.index.lexicon import Lexicon
+from minisearch.index.keys import NO_KEY
+from minisearch.kernel import Array
+from minisearch.search.weighing import FIRST_LANGUAGE, ONLY_SCORES, STRADDLES, TRAITS
 from minisearch.text.analyser import Token
 from minisearch.text.chinese import HAN, Segmenter
 from minisearch.text.function_words import FUNCTION_WORDS
@@ -12,45 +13,41 @@ from minisearch.text.tokens import CHARACTER, PAIR
 _SHORTEST_SPLIT = 4  # a shorter run is usually one word, and not worth loading jieba for
 
 
-class ChineseWords(NamedTuple):
-    """By position in the query."""
+def mark_chinese_words(tokens: Sequence[Token], slots: Array, segmenter: Segmenter) -> list[range]:
+    """Set the tokens' traits: within a run, pairs decide what matches and characters only add to the score.
 
-    paired: set[int]  # characters that only add to the score, as their pairs decide what matches
-    straddling: set[int]  # pairs that span two words
-    unbroken: list[range]  # the pairs of each word from the user's dictionary, which matches only whole
-
-
-NO_CHINESE = ChineseWords(set(), set(), [])
-
-
-def find_chinese_words(tokens: Sequence[Token], segmenter: Segmenter, lexicon: Lexicon) -> ChineseWords:
-    found = ChineseWords(set(), set(), [])
-    for start, run in _runs(tokens):
-        found.paired.update(range(start, start + len(run)))
+    Returns the positions of the pairs of each word from the user's dictionary, which matches only whole.
+    """
+    unbroken = []
+    for first, run in _runs(tokens):
+        own = slots[first : first + 2 * len(run) - 1]  # characters and pairs alternate
+        characters, pairs = own[::2, TRAITS], own[1::2, TRAITS]
+        characters |= ONLY_SCORES
         if len(run) < 3 or not HAN.match(run):
             continue
-        is_unknown = not any(lexicon.find_unstemmed(run[at : at + 2]) for at in range(len(run) - 1))
+        is_unknown = own[1::2, FIRST_LANGUAGE].max() == NO_KEY
         if len(run) < _SHORTEST_SPLIT and not (is_unknown or segmenter.user_words):
             continue
+        start, position = 0, tokens[first].position
         for word in segmenter.words(run):
             end = start + len(word)
-            found.straddling.add(end - 1)
+            if end < len(run):
+                pairs[end - 1] |= STRADDLES
             if word in segmenter.user_words and len(word) > 2:
-                found.unbroken.append(range(start, end - 1))
+                unbroken.append(range(position + start, position + end - 1))
             elif len(word) == 1 and is_unknown and word not in FUNCTION_WORDS:
-                found.paired.remove(start)  # 猫和狗 has no pair in common with a page about 猫
+                characters[start] &= ~ONLY_SCORES  # 猫和狗 has no pair in common with a page about 猫
             start = end
-    return found
+    return unbroken
 
 
 def _runs(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """Each run of two or more characters, after the position of its first."""
-    continued = {position for _, position, role in tokens if role == PAIR}
+    """Each run of two or more characters, after the number of its first token."""
     run = ""
-    for text, position, role in tokens:
+    for number, (text, _, role) in enumerate(tokens):
         if role == CHARACTER:
             run += text
-            if position not in continued:
+            if number + 1 == len(tokens) or tokens[number + 1].role != PAIR:
                 if len(run) > 1:
-                    yield position + 1 - len(run), run
+                    yield number - 2 * (len(run) - 1), run
                 run = ""

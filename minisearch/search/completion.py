@@ -14,6 +14,7 @@ from minisearch.text.chinese import HAN
 _LAST_WORD = re.compile(r"(?:[\u3400-\u9fff]+|(?:--)?[^\W\u3400-\u9fff](?:[^\W\u3400-\u9fff]|[.:-])*)$")
 _LONGEST_WORD = 100
 _MOST_WORDS_COMPARED = 50_000
+_MOST_COMPLETIONS = 50
 _RUN_OF_HAN = re.compile(r"[\u3400-\u9fff·]+")
 _LONGEST_HAN_COMPLETION = 12
 
@@ -36,17 +37,12 @@ class Completer:
         return [text[: last.start()] + ending for ending in endings]
 
     def _words(self, prefix: str) -> list[str]:
-        uses: Counter[str] = Counter()
-        terms = {}
-        for word, term, count in itertools.islice(
-            self._reader.lexicon.words_from(prefix), _MOST_WORDS_COMPARED
-        ):
-            if count:
-                uses[word] += count
-                terms[word] = term
+        lexicon = self._reader.lexicon
+        uses = Counter(dict(itertools.islice(lexicon.words_from(prefix), _MOST_WORDS_COMPARED)))
         commonest: dict[int, str] = {}  # one form of each stem, since they all find the same pages
-        for word, _ in uses.most_common(100):
-            commonest.setdefault(terms[word], word)
+        for word, count in uses.most_common(_MOST_COMPLETIONS):
+            if count:
+                commonest.setdefault(lexicon.term(lexicon.keys_of(word)[0]), word)
         return list(commonest.values())
 
     def _title_phrases(self, prefix: str) -> list[str]:

@@ -14,12 +14,13 @@ NEEDED = 2  # a page that lacks it does not
 COVERS = 4  # every match has one of these terms
 SHOWN = 8  # highlighted in snippets
 
-CLAUSE = np.dtype([("weight", "f8"), ("term", "i4"), ("forms", "i2"), ("role", "i2")])
+CLAUSE = np.dtype([("weight", "f8"), ("idf", "f8"), ("term", "i4"), ("forms", "i2"), ("role", "i2")])
 NEIGHBOURS = np.dtype([("weight", "f8"), ("first", "i4"), ("second", "i4"), ("distance", "i8")])
 CURSOR = np.dtype(
     [(name, "i8") for name in ("block", "end_block", "offset", "row", "document", "clause")]
     + [(name, "f8") for name in ("bound", "bonus", "bound_from_here")]
 )
+RESULT = np.dtype([("document", "i8"), ("score", "f8"), ("text_score", "f8")])
 
 _PAST_THE_END = 1 << 40
 
@@ -41,6 +42,7 @@ class Scratch(NamedTuple):
     other_positions: Array
     visits: Array  # for each document, the stamp of the last search that looked at it; then the last stamp
     title_lengths: Array
+    contenders: Array
 
 
 class ScratchKeeper(threading.local):
@@ -49,12 +51,15 @@ class ScratchKeeper(threading.local):
     def __init__(self, most_positions: int, title_lengths: Array) -> None:
         positions = np.empty((2, most_positions), np.int32)
         visits = np.zeros(len(title_lengths) + 1, np.uint8)
-        self._scratch = Scratch(np.empty(64, CURSOR), positions[0], positions[1], visits, title_lengths)
+        contenders = np.empty(len(title_lengths), RESULT)
+        self.scratch = Scratch(
+            np.empty(64, CURSOR), positions[0], positions[1], visits, title_lengths, contenders
+        )
 
     def for_query(self, query: Query) -> Scratch:
-        if len(query.clauses) > len(self._scratch.cursors):
-            self._scratch = self._scratch._replace(cursors=np.empty(len(query.clauses), CURSOR))
-        return self._scratch
+        if len(query.clauses) > len(self.scratch.cursors):
+            self.scratch = self.scratch._replace(cursors=np.empty(len(query.clauses), CURSOR))
+        return self.scratch
 
 
 @helper

@@ -2,22 +2,24 @@
 
 from minisearch.kernel import Array
 from minisearch.ranking.blend import Explanation
+from minisearch.search.cursors import Query
 from minisearch.search.plan import Plan
 
 
-def explain_score(plan: Plan, parts: Array, link_score: float, pagerank: float, pages: int) -> Explanation:
+def explain_score(
+    plan: Plan, query: Query, parts: Array, link_score: float, pagerank: float, pages: int
+) -> Explanation:
     """`parts` holds each clause's score, then each pair's."""
-    described = [_describe(label, size) for label, size in zip(plan.labels, plan.sizes, strict=True)]
-    described += (
-        (f"{plan.labels[first]} near {plan.labels[second]}", "") for _, first, second, _ in plan.neighbours
-    )
+    labels, holders = plan.labels(), plan.scales.holders[query.clauses["term"]].tolist()
+    described = list(map(_describe, labels, holders))
+    described += ((f"{labels[first]} near {labels[second]}", "") for _, first, second, _ in query.neighbours)
     terms = [
         Explanation(label, value, detail)
         for (label, detail), value in zip(described, parts.tolist(), strict=True)
         if value
     ]
     terms.sort(key=lambda term: -term.value)
-    text = Explanation("text", sum(term.value for term in terms), plan.scorer.name, terms)
+    text = Explanation("text", sum(term.value for term in terms), plan.scales.scorer.name, terms)
     links = Explanation("PageRank", link_score, f"{pagerank:.3g}, {pagerank * pages:.2f} times the average")
     return Explanation("score", text.value + links.value, parts=[text, links])
 

@@ -4,25 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minisearch.index.bits import read_varint
 from minisearch.index.blocks import (
     COUNTS,
     DISTANCE,
     FORMS,
     Postings,
+    position_span,
     read_cell,
     read_cells,
-    read_positions,
     row_count,
 )
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.page import FIELD_COUNT, TEXT_FIELD
-from minisearch.ranking.scorers import ABOUT_FIELDS, ABOUT_K1, Scorer, smoothed_idf
+from minisearch.ranking.formulas import idf
+from minisearch.ranking.scorers import ABOUT_FIELDS, ABOUT_K1, Scorer
 from minisearch.search.cursors import Query, Scratch
 
 _ROUND_UP = 1 + 1e-6  # bounds are stored in single precision
-_NEAR = 5  # positions; less than the gap between blocks
+NEAR = 5  # positions; less than the gap between blocks
 _NEAR_SHARE = 0.25  # of the credit for standing exactly as in the query
+_CLOSE_ENOUGH = 4.0  # past this, more would add little, so the rest of a long page is not read
 
 
 class Impacts(NamedTuple):
@@ -41,8 +44,7 @@ class Impacts(NamedTuple):
 def prepare_impacts(reader: Reader, scorer: Scorer, standings: Array) -> Impacts:
     if scorer.cosine:
         squares = np.zeros(reader.document_count)
-        idfs = smoothed_idf(reader.term_text_documents, reader.document_count)
-        _add_squared_weights(reader.postings, idfs, squares)
+        _add_squared_weights(reader.postings, reader.term_text_documents, squares)
         scales = 1 / np.sqrt(np.where(squares > 0, squares, 1.0))[:, np.newaxis]
     else:
         scales = scorer.field_scales(reader.lengths)
@@ -59,12 +61,13 @@ def prepare_impacts(reader: Reader, scorer: Scorer, standings: Array) -> Impacts
 
 
 @kernel
-def _add_squared_weights(postings: Postings, idfs: Array, squares: Array) -> None:
-    for term, idf in enumerate(idfs):
+def _add_squared_weights(postings: Postings, holders: Array, squares: Array) -> None:
+    for term in range(len(holders)):
+        rarity = idf(holders[term], len(squares), 0.0, True)
         for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
             offset, last = postings.block_offsets[block], postings.block_lasts[block]
             for row in range(row_count(postings.data, offset)):
-                weight = idf * read_cell(postings.data, offset, row, COUNTS)
+                weight = rarity * read_cell(postings.data, offset, row, COUNTS)
                 squares[last - read_cell(postings.data, offset, row, DISTANCE)] += weight * weight
 
 
@@ -125,17 +128,22 @@ def clause_bound(postings: Postings, impacts: Impacts, query: Query, clause: Rec
 def nearness_score(data: Array, pair: Record, scratch: Scratch) -> float:
     """Less than the pair's weight. Both of its cursors must stand on the same document."""
     first, second = scratch.cursors[pair.first], scratch.cursors[pair.second]
-    positions, others = scratch.positions, scratch.other_positions
-    count = read_positions(data, first.offset, first.row, positions)
-    other_count = read_positions(data, second.offset, second.row, others)
-    closeness, low = 0.0, 0
-    for position in positions[:count]:
-        while low < other_count and others[low] < position - _NEAR:
-            low += 1
-        credit, at = 0.0, low
-        while at < other_count and others[at] <= position + _NEAR:
-            credit = max(credit, 1.0 if others[at] == position + pair.distance else _NEAR_SHARE)
-            at += 1
-        closeness += credit
+    at, end = position_span(data, first.offset, first.row)
+    other_at, other_end = position_span(data, second.offset, second.row)
+    # The second word's positions on either side of where the query would put it.
+    before = after = -2 * NEAR
+    closeness, position, other = 0.0, 0, 0
+    while at < end and closeness < _CLOSE_ENOUGH and (other_at < other_end or position <= after + NEAR):
+        gap, at = read_varint(data, at)
+        position += gap
+        while after < position + pair.distance and other_at < other_end:
+            gap, other_at = read_varint(data, other_at)
+            other += gap
+            before, after = after, other
+        if after == position + pair.distance:
+            closeness += 1
+        elif abs(after - position) <= NEAR or abs(before - position) <= NEAR:
+            closeness += _NEAR_SHARE
+    closeness = min(closeness, _CLOSE_ENOUGH)
     score: float = pair.weight * closeness / (closeness + 1)
     return score

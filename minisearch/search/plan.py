@@ -1,13 +1,13 @@
 """A query's terms with their weights, collected and then packed for the kernels."""
 
-import itertools
-import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.lexicon import Entries
-from minisearch.index.occurrences import UNSTEMMED
+from minisearch.index.blocks import ANY_FORM
+from minisearch.index.keys import as_codes, key_table
+from minisearch.index.lexicon import stem_keys
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.ranking.scorers import Scorer
@@ -21,96 +21,134 @@ from minisearch.search.conditions import (
     needed_clauses,
 )
 from minisearch.search.cursors import CLAUSE, COVERS, NEEDED, NEIGHBOURS, SUFFICIENT, Query
-
-Slot = dict[int, int]  # one word of the query: its clause for each stemmer
+from minisearch.search.weighing import FIRST_LANGUAGE, NO_CLAUSE, SHARES, TALLY, Draft, Vocabulary, add_clauses, look_up, normalise, question_space
+from minisearch.text.analyser import Token, Tokenized, tokens_of
+from minisearch.text.function_words import FUNCTION_WORDS
+from minisearch.text.tokens import ROLE, WORD
 
 _NO_NEIGHBOURS = np.empty(0, NEIGHBOURS)
-_NO_CODE = np.empty(0, np.int32)
-_NO_MASKS = np.empty((0, 0), np.bool_)
+NO_CODE = np.empty(0, np.int32)
+NO_MASKS = np.empty((0, 0), np.bool_)
+NO_STEMS = as_codes("")
+_ONE_WORD = np.array([[0, 0, 0, WORD]], np.int32)
+
+
+class Scales:
+    """What every plan for one scorer and one index starts from."""
+
+    def __init__(self, reader: Reader, scorer: Scorer) -> None:
+        self.scorer, self.lexicon = scorer, reader.lexicon
+        self.holders = reader.term_documents if scorer.uses_fields else reader.term_text_documents
+        function_words = key_table(list(FUNCTION_WORDS), np.zeros(1), np.zeros(1))
+        self.vocabulary = Vocabulary(reader.lexicon.keys, function_words, reader.lexicon.stemmers)
+        self._tally = np.array([(*(getattr(scorer, name) for name in SHARES), len(reader.lengths), 0, 0, 0)], TALLY).tobytes()
+        self.named, self.text_only = scorer.line_name > 0, not scorer.uses_fields
+
+    def draft(self, clauses: Array, neighbours: Array) -> Draft:
+        tallies = np.frombuffer(bytearray(self._tally), TALLY)  # quicker than copying a structured array
+        return Draft(self.lexicon.keys, self.holders, clauses, neighbours, tallies)
+
+
+class Found(NamedTuple):
+    """Text that has been looked up. `source` is valid until this thread next tokenises."""
+
+    source: Tokenized
+    slots: Array
+    has_absent_words: bool
+    has_wholes: bool
 
 
 class Plan:
-    """A clause is one term. The lists here hold one item for each clause."""
+    """A clause is one term."""
 
-    def __init__(self, reader: Reader, scorer: Scorer) -> None:
-        self.scorer = scorer
-        self._document_count = reader.document_count
-        self._holders = (reader.term_documents if scorer.uses_fields else reader.term_text_documents).data
-        self.clause_of: dict[int, int] = {}
-        self.labels: list[str] = []
-        self.sizes: list[int] = []
-        self.idfs: list[float] = []
-        self.weights: list[float] = []
-        self.forms: list[int] = []
-        self.roles: list[int] = []
-        self.neighbours: list[tuple[float, int, int, int]] = []
-        self.word_count = 0.0
+    def __init__(self, scales: Scales) -> None:
+        self.scales = scales
+        self._draft = scales.draft(np.empty(32, CLAUSE), np.empty(32, NEIGHBOURS))
+        self._about_share = 0.0
+        self._clause_count = self._neighbour_count = 0
+        self._sources: list[tuple[str, Array, bool]] = []
         self.corrections: dict[str, str] = {}
 
-    def add(self, label: str, entries: Entries, share: float, role: int) -> Slot:
-        """Count a word `share` times more. Its terms in several languages have one idf between them."""
-        holders = 0
-        for term, _ in entries.values():
-            holders += self._holders[term]
-        if not holders:
-            return {}
-        idf = self.scorer.idf(min(holders, self._document_count), self._document_count)
-        slot = {}
-        for stemmer, (term, forms) in entries.items():
-            slot[stemmer] = clause = self.clause_of.setdefault(term, len(self.labels))
-            if clause == len(self.labels):
-                self.labels.append(label)
-                self.sizes.append(self._holders[term])
-                self.idfs.append(idf)
-                self.weights.append(share * idf)
-                self.forms.append(forms)
-                self.roles.append(role)
-            else:
-                self.weights[clause] += share * idf
-                self.forms[clause] |= forms
-                self.roles[clause] |= role
-        return slot
+    def look_up(self, text: str) -> Found:
+        vocabulary = self.scales.vocabulary
+        space, rows = source = tokens_of(text, self.scales.named)
+        slots = np.empty((len(rows), FIRST_LANGUAGE + len(vocabulary.stemmers)), np.int32)
+        questions = question_space(4 * len(text), len(vocabulary.stemmers))
+        asked, absent, wholes = look_up(space, rows, vocabulary, NO_STEMS, slots, questions)
+        if asked:
+            _, absent, wholes = look_up(space, rows, vocabulary, stem_keys(questions[:asked]), slots, questions)
+        return Found(source, slots, absent > 0, wholes > 0)
 
-    def reward_nearness(self, words: Sequence[tuple[int, Slot, float]]) -> None:
-        """Pair each word, given with its position and its share, with the next."""
-        scale = self.scorer.nearness / max(1, len(words) - 1)
-        for (start, slot, share), (end, next_slot, next_share) in itertools.pairwise(words):
-            for first, second in by_language((slot, next_slot)):
-                weight = scale * min(share * self.idfs[first], next_share * self.idfs[second])
-                if first != second and weight:
-                    self.neighbours.append((weight, first, second, end - start))
+    def add(self, text: str, found: Found, share: float, role: int) -> None:
+        """Afterwards `found.slots` holds clauses."""
+        self._add(found.source.rows, found.slots, share, role)
+        self._sources.append((text, found.slots, True))
+
+    def add_alternatives(self, label: str, keys: Sequence[int], share: float, role: int) -> list[int]:
+        """Add keys of distinct terms with one idf, or the rarest would outweigh the one that was meant."""
+        slots = np.array([[0, *keys]], np.int32)
+        self._add(_ONE_WORD, slots, share, role)
+        self._sources.append((label, slots, False))
+        return [clause for clause in slots[0, FIRST_LANGUAGE:].tolist() if clause != NO_CLAUSE]
+
+    def _add(self, rows: Array, slots: Array, share: float, role: int) -> None:
+        draft = self._draft
+        most = max(self._clause_count, self._neighbour_count) + slots.size
+        if most > len(draft.clauses):
+            self._draft = draft = draft._replace(
+                clauses=np.resize(draft.clauses, 2 * most), neighbours=np.resize(draft.neighbours, 2 * most)
+            )
+        self._clause_count, self._neighbour_count, self._about_share = add_clauses(draft, rows, slots, share, role)
+
+    def labels(self) -> list[str]:
+        """For each clause, the first word of the query that it stands for."""
+        labels: dict[int, str] = {}
+        for text, slots, is_tokenized in reversed(self._sources):
+            tokens = tokens_of(text, self.scales.named).tokens() if is_tokenized else [Token(text, 0, WORD)]
+            for token, clauses in zip(tokens[::-1], slots[::-1, FIRST_LANGUAGE:].tolist(), strict=True):
+                labels |= dict.fromkeys(clauses, token.text)
+        return [labels[clause] for clause in range(self._clause_count)]
 
     def pack(self, condition: Condition) -> Query:
-        roles, weights = self.roles, self.weights
-        others = []
+        """A page matches if it meets `condition`, or has a clause that was added as SUFFICIENT."""
+        draft, scorer = self._draft, self.scales.scorer
+        clauses = draft.clauses[: self._clause_count]
+        if scorer.cosine:
+            normalise(clauses)
+        query = Query(
+            clauses,
+            draft.neighbours[: self._neighbour_count],
+            NO_CODE,
+            NO_MASKS,
+            self._about_share,
+            REJECT,
+            True,
+            self.scales.text_only,
+        )
+        return query if isinstance(condition, AnyOf) and not condition.parts else self._with(query, condition)
+
+    def _with(self, query: Query, condition: Condition) -> Query:
+        roles, others = query.clauses["role"].tolist(), []
         for part in condition.parts if isinstance(condition, AnyOf) else (condition,):
             if isinstance(part, int):
                 roles[part] |= SUFFICIENT
             else:
                 others.append(part)
-        code, masks, entry, is_covered = _NO_CODE, _NO_MASKS, REJECT, True
         if others:
             rest = AnyOf(others)
-            program, cover = Program(rest), covering_clauses(rest, self.sizes)
-            code, entry, is_covered = np.array(program.code, np.int32), program.entry, cover is not None
-            masks = np.array(program.masks) if program.masks else masks
+            cover = covering_clauses(rest, self.scales.holders[query.clauses["term"]].tolist())
             for clause in cover or ():
                 roles[clause] |= COVERS
             for clause in needed_clauses(condition):
                 roles[clause] |= NEEDED
-        if self.scorer.cosine and (length := math.hypot(*weights)):
-            # The query's vector has length 1, and the page's weights have the idf as a factor too.
-            weights = [weight / length * idf for weight, idf in zip(weights, self.idfs, strict=True)]
-        return Query(
-            np.array(list(zip(weights, self.clause_of, self.forms, roles, strict=True)), CLAUSE),
-            np.array(self.neighbours, NEIGHBOURS) if self.neighbours else _NO_NEIGHBOURS,
-            code,
-            masks,
-            self.scorer.about_share(self.word_count),
-            entry,
-            is_covered,
-            not self.scorer.uses_fields,
-        )
+            query = _running(query, Program(rest), is_covered=cover is not None)
+        query.clauses["role"] = roles
+        return query
+
+
+def _running(query: Query, program: Program, is_covered: bool) -> Query:
+    code, masks = np.array(program.code, np.int32), np.array(program.masks) if program.masks else NO_MASKS
+    return Query(*query[:2], code, masks, query.about_share, program.entry, is_covered, query.text_only)
 
 
 def restricted(query: Query, matches: Array) -> Query:
@@ -118,13 +156,11 @@ def restricted(query: Query, matches: Array) -> Query:
     clauses = query.clauses.copy()
     sufficient = clauses["role"] & SUFFICIENT != 0
     clauses["role"][sufficient] = clauses["role"][sufficient] & ~SUFFICIENT | COVERS
-    program = Program(Among(matches))
-    code, masks = np.array(program.code, np.int32), np.array(program.masks)
-    return query._replace(clauses=clauses, code=code, masks=masks, entry=program.entry)
+    return _running(query._replace(clauses=clauses), Program(Among(matches)), query.is_covered)
 
 
-def by_language(slots: Sequence[Slot]) -> list[list[int]]:
-    """The words' clauses in each language that has them all. An unstemmed one suits every language."""
-    stemmers = {stemmer for slot in slots for stemmer in slot} - {UNSTEMMED} or {UNSTEMMED}
-    rows = ([slot.get(stemmer, slot.get(UNSTEMMED, -1)) for slot in slots] for stemmer in sorted(stemmers))
-    return [row for row in rows if -1 not in row]
+def any_term(terms: Sequence[int], text_only: bool) -> Query:
+    """Matches the pages that have one of these terms, and scores nothing."""
+    clauses = np.zeros(len(terms), CLAUSE)
+    clauses["term"], clauses["forms"], clauses["role"] = terms, ANY_FORM, SUFFICIENT
+    return Query(clauses, _NO_NEIGHBOURS, NO_CODE, NO_MASKS, 0.0, REJECT, True, text_only)

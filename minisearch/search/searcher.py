@@ -3,38 +3,36 @@
 import logging
 import math
 import os
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from minisearch.errors import UsageError
-from minisearch.index.lexicon import ANY_FORM
 from minisearch.index.reader import Reader, open_reader
 from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
 from minisearch.ranking.scorers import SCORERS, Scorer, choose_scorer
 from minisearch.search.completion import Completer
-from minisearch.search.conditions import NOTHING, any_of
-from minisearch.search.cursors import Query, ScratchKeeper
+from minisearch.search.cursors import RESULT, Query, ScratchKeeper
 from minisearch.search.explain import explain_score
 from minisearch.search.facets import chosen_pages, count_facets, narrowed
 from minisearch.search.impacts import Impacts, prepare_impacts
 from minisearch.search.matching import mark_matches
-from minisearch.search.plan import Plan, restricted
+from minisearch.search.plan import Plan, Scales, restricted
 from minisearch.search.planner import Planner
 from minisearch.search.reading import view_page
 from minisearch.search.results import Hit, PageView, Results
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
-from minisearch.search.syntax import parse
-from minisearch.search.top import RESULT, find_top, score_parts
-from minisearch.search.wording import Thesaurus, spine
+from minisearch.search.syntax import is_plain, parse
+from minisearch.search.express import Express
+from minisearch.search.top import find_top, score_parts
+from minisearch.search.wording import Thesaurus, respell, spine
 from minisearch.settings import Settings, find_settings, read_settings
 from minisearch.text.analyser import read_tokens
-from minisearch.text.tokens import WHOLE, WORD
+from minisearch.text.tokens import WHOLE
 
 MAX_QUERY_CHARACTERS = 4096
 MAX_LINK_WEIGHT = 1000
@@ -58,9 +56,11 @@ class Index:
         self.reader, self.settings = reader, settings
         catalogue = reader.catalogue
         self._standings = standings(catalogue.pagerank, has_links=len(catalogue.graph.targets) > 0)
-        self._scorers: dict[str | int, tuple[Scorer, Impacts]] = {}
+        self._scorers: dict[str | int, tuple[Scales, Impacts, Express]] = {}
         choose_scorer(settings.scorer, settings)
         self._thesaurus = Thesaurus(settings)
+        self._takes_words_as_typed = not (settings.synonyms or settings.pins)
+        self._has_links = len(catalogue.graph.targets) > 0
         self._completer = Completer(reader)
         self._pins = {
             spine(read_tokens(query)): self._find_pinned(ids) for query, ids in settings.pins.items()
@@ -83,9 +83,13 @@ class Index:
         correct: bool = True,
     ) -> list[tuple[str, float]]:
         """The ids and scores of the best `k` pages, in the order that `search` gives."""
-        chosen, impacts = self._scorer(scorer)
-        _, packed = self._plan(query, chosen, correct)
-        weight = self._link_weight(link_weight, chosen)
+        scales, impacts, express = self._scorer(scorer)
+        weight = self._link_weight(link_weight, scales.scorer)
+        if self._takes_words_as_typed and query.isascii() and is_plain(query):
+            found = express.rank(query, k, weight, correct)
+            if found is not None:
+                return found
+        _, packed = self._plan(query, scales, correct)
         ranked = self._top(packed, impacts, weight, _count("k", k), self._pinned(query))
         ids = self.reader.catalogue.ids
         return [(ids[document], score) for document, score, _ in ranked]
@@ -110,9 +114,12 @@ class Index:
         that no page has is replaced by the nearest one that some page does. `within` narrows the search
         to values of the facets, such as `{"lang": "en"}`.
         """
-        chosen, impacts = self._scorer(scorer)
-        weight, wanted = self._link_weight(link_weight, chosen), _count("k", k) + _count("offset", offset)
-        plan, packed = self._plan(query, chosen, correct)
+        scales, impacts, _ = self._scorer(scorer)
+        weight, wanted = (
+            self._link_weight(link_weight, scales.scorer),
+            _count("k", k) + _count("offset", offset),
+        )
+        plan, packed = self._plan(query, scales, correct)
         pinned = self._pinned(query)
         everywhere = self._matches(packed)
         everywhere[pinned] = True
@@ -121,13 +128,15 @@ class Index:
         if choices:
             packed, pinned = restricted(packed, matches), [each for each in pinned if matches[each]]
         ranked = self._top(packed, impacts, weight, wanted, pinned)[offset:]
-        hits = [self._hit(plan, packed, each, sections) for each in ranked]
+        hits = [self._hit(packed, each, sections) for each in ranked]
         for hit, (document, score, text_score) in zip(hits, ranked, strict=True):
             hit.pinned = document in pinned
             if explain:
                 parts = self._score_parts(packed, impacts, document)
-                hit.explanation = explain_score(plan, parts, score - text_score, hit.pagerank, len(self))
-        corrected = _respell(query, plan.corrections) if plan.corrections else None
+                hit.explanation = explain_score(
+                    plan, packed, parts, score - text_score, hit.pagerank, len(self)
+                )
+        corrected = respell(query, plan.corrections) if plan.corrections else None
         counts = count_facets(self.reader.catalogue, everywhere, choices) if facets else None
         return Results(query, int(np.count_nonzero(matches)), hits, corrected, counts)
 
@@ -140,8 +149,8 @@ class Index:
         document = self.reader.catalogue.numbers.get(id)
         if document is None:
             return None
-        plan, packed = self._plan(query, self._scorer(None)[0], correct=True)
-        return view_page(self.reader.catalogue, document, self._highlighter(plan, packed, document))
+        _, packed = self._plan(query, self._scorer(None)[0], correct=True)
+        return view_page(self.reader.catalogue, document, self._highlighter(packed, document))
 
     def is_current(self) -> bool:
         """False once a rebuild has been published; `open_index` then gives the new one."""
@@ -152,36 +161,31 @@ class Index:
         for scorer in SCORERS:
             self.search("NOT warmth", k=1, scorer=scorer, explain=True)
         near_words(self.reader.lexicon, "warmth", 1)
-        if self.reader.lexicon.find_unstemmed("的"):
+        if self.reader.lexicon.has("的"):
             self.search("如何搜索")
 
-    def _scorer(self, wanted: str | Scorer | None) -> tuple[Scorer, Impacts]:
+    def _scorer(self, wanted: str | Scorer | None) -> tuple[Scales, Impacts, Express]:
         wanted = self.settings.scorer if wanted is None else wanted
         key = id(wanted) if isinstance(wanted, Scorer) else wanted  # the entry keeps that object alive
         if key not in self._scorers:
             scorer = wanted if isinstance(wanted, Scorer) else choose_scorer(wanted, self.settings)
-            self._scorers[key] = scorer, prepare_impacts(self.reader, scorer, self._standings)
+            scales, impacts = Scales(self.reader, scorer), prepare_impacts(self.reader, scorer, self._standings)
+            self._scorers[key] = scales, impacts, Express(self.reader, scales, impacts, self._scratch)
         return self._scorers[key]
 
     def _link_weight(self, wanted: float | None, scorer: Scorer) -> float:
         weight = self.settings.link_weight if wanted is None else wanted
-        if not 0 <= weight <= MAX_LINK_WEIGHT or math.isnan(weight):
+        if not 0 <= weight <= MAX_LINK_WEIGHT:
             raise UsageError(f"link_weight must be a number from 0 to {MAX_LINK_WEIGHT}, not {weight}.")
-        return float(weight * scorer.link_scale) if self._standings[0] else 0.0
+        return float(weight * scorer.link_scale) if self._has_links else 0.0
 
-    def _plan(self, query: str, scorer: Scorer, correct: bool) -> tuple[Plan, Query]:
-        planner = Planner(self.reader, scorer, self._thesaurus, self._holders_of, correct)
-        condition = planner.condition(parse(" ".join(_limited(query).split()), self._is_flag))
-        return planner.plan, planner.plan.pack(NOTHING if condition is None else condition)
+    def _plan(self, query: str, scales: Scales, correct: bool) -> tuple[Plan, Query]:
+        planner = Planner(scales, self.reader.catalogue, self._thesaurus, self._matches, correct)
+        return planner.plan, planner.query(parse(" ".join(_limited(query).split()), self._is_flag))
 
     def _is_flag(self, text: str) -> bool:
         flags = (word for word, _, role in read_tokens(text) if role == WHOLE and word.startswith("-"))
-        return any(map(self.reader.lexicon.find_unstemmed, flags))
-
-    def _holders_of(self, terms: Sequence[int]) -> Array:
-        plan = Plan(self.reader, self._scorer(None)[0])
-        slot = plan.add("", {number: (term, ANY_FORM) for number, term in enumerate(terms)}, 0.0, 0)
-        return self._matches(plan.pack(any_of(slot.values())))
+        return any(map(self.reader.lexicon.has, flags))
 
     def _matches(self, query: Query) -> Array:
         matches = np.zeros(len(self), np.uint8)
@@ -221,13 +225,13 @@ class Index:
     def _pinned(self, query: str) -> list[int]:
         return self._pins.get(spine(read_tokens(query)), []) if self._pins else []
 
-    def _highlighter(self, plan: Plan, query: Query, document: int) -> Highlighter:
-        return Highlighter(self.reader, plan, query, self._scratch.for_query(query), document)
+    def _highlighter(self, query: Query, document: int) -> Highlighter:
+        return Highlighter(self.reader, query, self._scratch.for_query(query), document)
 
-    def _hit(self, plan: Plan, query: Query, ranked: Ranked, sections: int) -> Hit:
+    def _hit(self, query: Query, ranked: Ranked, sections: int) -> Hit:
         document, score, text_score = ranked
         catalogue = self.reader.catalogue
-        highlighter = self._highlighter(plan, query, document)
+        highlighter = self._highlighter(query, document)
         best, *others = highlighter.sections(catalogue.urls[document], sections)
         title = catalogue.titles[document]
         return Hit(
@@ -255,11 +259,3 @@ def _count(name: str, value: int) -> int:
     if value < 0:
         raise UsageError(f"{name} must not be negative, but is {value}.")
     return value
-
-
-def _respell(query: str, corrections: dict[str, str]) -> str:
-    def respelt(word: re.Match[str]) -> str:
-        folded = "".join(text for text, _, role in read_tokens(word[0]) if role == WORD)
-        return corrections.get(folded, word[0])
-
-    return re.sub(r"[^\W\u2e80-\ud7ff]+", respelt, query)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.index.reader import Reader
-from minisearch.search.cursors import SHOWN, Query, Scratch
+from minisearch.search.cursors import Query, Scratch
+from minisearch.search.highlights import keep_matches
 from minisearch.search.passages import score_passages
-from minisearch.search.plan import Plan
 from minisearch.search.results import Section, Span
-from minisearch.text.analyser import as_array, folded_text, space_for
-from minisearch.text.tokens import MAX_TOKEN_CHARACTERS, POSITION, tokenize
+from minisearch.text.analyser import as_array, space_for
+from minisearch.text.tokens import tokenize
 
 _SNIPPET_BYTES = 240
 _LEAD_BYTES = 60  # of context before the first highlight
@@ -34,8 +34,8 @@ class Match(NamedTuple):
 class Highlighter:
     """Marks one query's words in one page."""
 
-    def __init__(self, reader: Reader, plan: Plan, query: Query, scratch: Scratch, document: int) -> None:
-        self._reader, self._plan, self._document = reader, plan, document
+    def __init__(self, reader: Reader, query: Query, scratch: Scratch, document: int) -> None:
+        self._reader, self._clauses, self._document = reader, query.clauses, document
         first, end = reader.passage_starts[document : document + 2].tolist()
         self.passages = reader.passages[first:end]
         self._marks, self._scores = np.zeros(reader.extents[document] + 1, np.uint8), np.zeros(end - first)
@@ -49,21 +49,10 @@ class Highlighter:
 
     def matches(self, text: bytes, position: int) -> list[Match]:
         """In `text`, which has a line for each block and starts at `position` of the page."""
-        tokens, plan = space_for(len(text)), self._plan
-        rows = tokens.rows[: tokenize(as_array(text), 0, len(text), position, False, tokens)]
-        marked = rows[self._marks.take(rows[:, POSITION], mode="clip").nonzero()[0]].tolist()
-        if not marked:
-            return []
-        folded, offsets = folded_text(tokens, marked[-1][1] + MAX_TOKEN_CHARACTERS), tokens.offsets.data
-        found = []
-        for start, end, _, role in marked:  # several tokens can share a position, so ask which it is
-            for term, _ in self._reader.lexicon.find(folded[start:end][:MAX_TOKEN_CHARACTERS], role).values():
-                clause = plan.clause_of.get(term)
-                if clause is not None and plan.roles[clause] & SHOWN:
-                    found.append(Match(offsets[start], offsets[end], clause))
-                    break
-        found.sort()
-        return found
+        space, lexicon = space_for(len(text)), self._reader.lexicon
+        count = tokenize(as_array(text), 0, len(text), position, False, space)
+        count = keep_matches(space, count, self._marks, self._clauses, lexicon.keys, lexicon.stemmers)
+        return sorted(map(Match._make, space.rows[:count, :3].tolist()))
 
     def title_highlights(self, title: str) -> list[Span]:
         encoded = title.encode()
@@ -125,7 +114,7 @@ class Highlighter:
             matches = in_body  # the heading is shown already
         else:
             body = 0
-        return Section(heading, url, *_cut(text, body, matches, self._plan.weights))
+        return Section(heading, url, *_cut(text, body, matches, self._clauses["weight"].tolist()))
 
     def _label_span(self, label: int) -> tuple[int, int]:
         _, start, end, _ = self.passages[label].tolist()

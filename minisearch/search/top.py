@@ -3,20 +3,32 @@
 Terms take turns to lead, strongest first. Each page of the leading list that no earlier one had is looked
 up in the weaker lists, for as long as it could still beat the k-th best score. The search ends when all
 the lists that have not led could not do that together.
+
+Nearness needs positions, which are dear, so it comes last: pages that it could lift into the top k are
+kept as contenders, and then tried in order of the most that they could score.
 """
 
-import numpy as np
+from typing import NamedTuple
 
 from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
-from minisearch.kernel import Array, helper, kernel
+from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.search.cursors import COVERS, NEEDED, SUFFICIENT, Query, Scratch, holds, rewind
+from minisearch.search.heap import NO_SCORE, clear, offer, pop, put, ranks_above, sink
 from minisearch.search.impacts import Impacts, block_bound, clause_bound, clause_score, nearness_score
 from minisearch.search.matching import passes
 
-RESULT = np.dtype([("document", "i8"), ("score", "f8"), ("text_score", "f8")])
-
-_NO_SCORE = -1.0
 _SLACK = 1 - 1e-12  # a bound and a score add the same numbers in different orders
+
+
+class _Search(NamedTuple):
+    postings: Postings
+    impacts: Impacts
+    query: Query
+    scratch: Scratch
+    link_weight: float
+    best: Array  # a binary heap with its worst result first
+    scoring: int
+    stamp: int
 
 
 @kernel
@@ -24,25 +36,22 @@ def find_top(
     postings: Postings, impacts: Impacts, query: Query, scratch: Scratch, link_weight: float, best: Array
 ) -> None:
     """Fill `best`, highest score first and ties by document. Rows left over have a negative score."""
-    for result in best:
-        result.document, result.score = 0, _NO_SCORE
+    clear(best)
     scoring, leading = _order_clauses(postings, impacts, query, scratch.cursors)
-    stamp = _next_stamp(scratch.visits)
+    search = _Search(
+        postings, impacts, query, scratch, link_weight, best, scoring, _next_stamp(scratch.visits)
+    )
+    contenders = 0
     for turn in range(leading):
         if scratch.cursors[turn].bound_from_here + link_weight < best[0].score * _SLACK:
             break
-        _lead(postings, impacts, query, scratch, turn, scoring, stamp, link_weight, best)
+        contenders = _lead(search, turn, contenders)
+    if len(query.neighbours):
+        _add_nearness(search, contenders)
     if not query.is_covered:
-        rewind(postings, query, scratch.cursors)
-        for document, standing in enumerate(impacts.standings):
-            score = link_weight * standing
-            is_candidate = scratch.visits[document] != stamp and _beats(score, document, best, 0)
-            if is_candidate and passes(postings, query, scratch, document):
-                _replace_worst(best, document, score, 0.0)
+        _offer_wordless(search)
     for end in range(len(best) - 1, 0, -1):
-        document, score, text_score = best[end].document, best[end].score, best[end].text_score
-        best[end] = best[0]
-        _replace_worst(best[:end], document, score, text_score)
+        pop(best[: end + 1])
 
 
 @kernel
@@ -56,8 +65,7 @@ def score_parts(
         if holds(postings, cursors[number], document, query.text_only):
             parts[number] = clause_score(postings.data, impacts, query, clause, cursors[number])
     for number, pair in enumerate(query.neighbours):
-        if cursors[pair.first].document == cursors[pair.second].document == document:
-            parts[len(query.clauses) + number] = nearness_score(postings.data, pair, scratch)
+        parts[len(query.clauses) + number] = _pair_score(postings, pair, scratch, document)
 
 
 @helper
@@ -102,17 +110,8 @@ def _next_stamp(visits: Array) -> int:
 
 
 @helper
-def _lead(
-    postings: Postings,
-    impacts: Impacts,
-    query: Query,
-    scratch: Scratch,
-    turn: int,
-    scoring: int,
-    stamp: int,
-    link_weight: float,
-    best: Array,
-) -> None:
+def _lead(search: _Search, turn: int, contenders: int) -> int:
+    postings, impacts, query, scratch, link_weight, best, scoring, stamp = search
     data, cursors = postings.data, scratch.cursors
     rewind(postings, query, cursors)
     clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
@@ -124,73 +123,86 @@ def _lead(
         cursor.block, cursor.offset = block, offset
         for row in range(row_count(data, offset)):
             document = last - read_cell(data, offset, row, DISTANCE)
-            if scratch.visits[document] == stamp or (
-                query.text_only and not read_cell(data, offset, row, COUNTS)
-            ):
+            if scratch.visits[document] == stamp:
+                continue
+            if query.text_only and not read_cell(data, offset, row, COUNTS):
                 continue
             scratch.visits[document] = stamp
             cursor.row, cursor.document = row, document
             link_score = link_weight * impacts.standings[document] if link_weight else 0.0
-            to_beat = best[0].score * _SLACK - link_score
-            text_score = _text_score(postings, impacts, query, scratch, turn, scoring, document, to_beat)
-            if text_score >= 0 and _beats(text_score + link_score, document, best, 0):
-                _replace_worst(best, document, text_score + link_score, text_score)
+            text_score, bonus = _text_score(search, turn, document, best[0].score * _SLACK - link_score)
+            if text_score >= 0:
+                offer(best, document, text_score + link_score, text_score)
+                # Negated, so that a heap of contenders has the most promising one first.
+                put(scratch.contenders, contenders, document, -(text_score + link_score + bonus), text_score)
+                contenders += 1
+    return contenders
 
 
 @helper
-def _text_score(
-    postings: Postings,
-    impacts: Impacts,
-    query: Query,
-    scratch: Scratch,
-    lead_turn: int,
-    scoring: int,
-    document: int,
-    to_beat: float,
-) -> float:
-    """_NO_SCORE as soon as it is clear that the page does not match, or cannot reach `to_beat`."""
-    cursors = scratch.cursors
+def _text_score(search: _Search, lead_turn: int, document: int, to_beat: float) -> tuple[float, float]:
+    """The score without nearness, and the most that nearness could add.
+
+    The score is NO_SCORE as soon as it is clear that the page does not match, or cannot reach `to_beat`.
+    """
+    postings, query, cursors = search.postings, search.query, search.scratch.cursors
     score = bonus = 0.0
     roles = 0
-    for turn in range(lead_turn, scoring):
+    for turn in range(lead_turn, search.scoring):
         if score + bonus + cursors[turn].bound_from_here < to_beat:
-            return _NO_SCORE
+            return NO_SCORE, 0.0
         clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
         if turn == lead_turn or holds(postings, cursor, document, query.text_only):
-            score += clause_score(postings.data, impacts, query, clause, cursor)
+            score += clause_score(postings.data, search.impacts, query, clause, cursor)
             bonus += cursor.bonus
             roles |= clause.role
         elif clause.role & NEEDED:
-            return _NO_SCORE
-    if score + bonus < to_beat or not (roles & SUFFICIENT or passes(postings, query, scratch, document)):
-        return _NO_SCORE
+            return NO_SCORE, 0.0
     bonus = 0.0
     for pair in query.neighbours:
         bonus += pair.weight * (cursors[pair.first].document == cursors[pair.second].document == document)
-    for pair in query.neighbours:  # positions are read last, being the dearest part
-        if cursors[pair.first].document == cursors[pair.second].document == document:
-            if (score + bonus) / _SLACK < to_beat:
-                return _NO_SCORE
-            score += nearness_score(postings.data, pair, scratch)
-            bonus -= pair.weight
-    return score
+    if score + bonus < to_beat or not (
+        roles & SUFFICIENT or passes(postings, query, search.scratch, document)
+    ):
+        return NO_SCORE, 0.0
+    return score, bonus
 
 
 @helper
-def _beats(score: float, document: int, best: Array, place: int) -> bool:
-    other = best[place]
-    return bool(score > other.score or (score == other.score and document < other.document))
+def _add_nearness(search: _Search, count: int) -> None:
+    postings, impacts, query, scratch, link_weight, best, _, _ = search
+    heap, kept = scratch.contenders, 0
+    for number in range(count):
+        heap[kept] = heap[number]
+        kept += -heap[number].score >= best[0].score * _SLACK
+    for place in range(kept // 2 - 1, -1, -1):
+        sink(heap[:kept], place, heap[place].document, heap[place].score, heap[place].text_score)
+    clear(best)
+    while kept and -heap[0].score >= best[0].score * _SLACK:
+        document, text_score = heap[0].document, heap[0].text_score
+        pop(heap[:kept])
+        kept -= 1
+        rewind(postings, query, scratch.cursors)
+        for pair in query.neighbours:
+            text_score += _pair_score(postings, pair, scratch, document)
+        offer(best, document, text_score + link_weight * impacts.standings[document], text_score)
 
 
 @helper
-def _replace_worst(best: Array, document: int, score: float, text_score: float) -> None:
-    """`best` is a binary heap with its worst result first."""
-    place, child = 0, 1
-    while child < len(best):
-        if child + 1 < len(best) and _beats(best[child].score, best[child].document, best, child + 1):
-            child += 1
-        if not _beats(score, document, best, child):
-            break
-        best[place] = best[child]
-        place, child = child, 2 * child + 1
-    best[place].document, best[place].score, best[place].text_score = document, score, text_score
+def _pair_score(postings: Postings, pair: Record, scratch: Scratch, document: int) -> float:
+    for clause in (pair.first, pair.second):
+        if not holds(postings, scratch.cursors[clause], document, False):
+            return 0.0
+    return nearness_score(postings.data, pair, scratch)
+
+
+@helper
+def _offer_wordless(search: _Search) -> None:
+    """A filter or a negation also matches pages that have none of the query's words."""
+    postings, impacts, query, scratch, link_weight, best, _, stamp = search
+    rewind(postings, query, scratch.cursors)
+    for document, standing in enumerate(impacts.standings):
+        score = link_weight * standing
+        is_candidate = scratch.visits[document] != stamp and ranks_above(score, document, best[0])
+        if is_candidate and passes(postings, query, scratch, document):
+            offer(best, document, score, 0.0)

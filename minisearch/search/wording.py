@@ -1,7 +1,8 @@
 """What is known of words beyond the index: the site's synonyms and dictionary, and regional Chinese."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from minisearch.settings import Settings, read_text
@@ -9,6 +10,8 @@ from minisearch.text.analyser import Token, fold_text, read_tokens
 from minisearch.text.chinese import HAN, Segmenter, regional_wordings
 from minisearch.text.stemming import stem
 from minisearch.text.tokens import CHARACTER, WORD
+
+_SPACED_WORD = re.compile(r"(?:[^\W\u2e80-\ud7ff]|[\xad\u0300-\u036f\u200b-\u200d])+")
 
 
 def spine(tokens: Sequence[Token]) -> tuple[str, ...]:
@@ -26,16 +29,26 @@ class Thesaurus:
                 self._others[spine(read_tokens(wording))] += (other for other in group if other != wording)
         self._lengths = sorted({len(key) for key in self._others if key})
 
-    def alternatives(self, text: str, tokens: Sequence[Token]) -> Iterator[tuple[range, str]]:
+    def alternatives(self, text: str) -> list[tuple[range, str]]:
         """Each with the positions that it stands in for."""
-        if self._lengths:
-            words = spine(tokens)
-            for length in self._lengths:
-                for start in range(len(words) - length + 1):
-                    for other in self._others.get(words[start : start + length], ()):
-                        yield range(start, start + length), other
-        if not text.isascii() and HAN.search(text):
-            yield from ((range(0), other) for other in _regional_words(text, spine(tokens)))
+        is_chinese = not text.isascii() and HAN.search(text)
+        if not (self._lengths or is_chinese):
+            return []
+        words = spine(read_tokens(text))
+        synonyms = [
+            (range(start, start + length), other)
+            for length in self._lengths
+            for start in range(len(words) - length + 1)
+            for other in self._others.get(words[start : start + length], ())
+        ]
+        return synonyms + [
+            (range(0), other) for other in (_regional_words(text, words) if is_chinese else ())
+        ]
+
+
+def respell(query: str, corrections: Mapping[str, str]) -> str:
+    """`corrections` is keyed by folded words."""
+    return _SPACED_WORD.sub(lambda word: corrections.get(fold_text(word[0]), word[0]), query)
 
 
 def _regional_words(text: str, words: tuple[str, ...]) -> Iterator[str]:

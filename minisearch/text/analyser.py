@@ -7,7 +7,16 @@ import numpy as np
 
 from minisearch.kernel import Array
 from minisearch.text.stemming import ENGLISH, stem, stemmer_number
-from minisearch.text.tokens import CHARACTER_COUNT, MAX_TOKEN_CHARACTERS, PART, Tokens, token_space, tokenize
+from minisearch.text.tokens import (
+    CHARACTER_COUNT,
+    END,
+    MAX_TOKEN_CHARACTERS,
+    PART,
+    START,
+    Tokens,
+    token_space,
+    tokenize,
+)
 
 _REUSED_BYTES = 8192
 
@@ -42,23 +51,35 @@ def folded_text(tokens: Tokens, end: int) -> str:
     return tokens.codes[:end].tobytes().decode("utf-32-le", "replace")
 
 
+class Tokenized(NamedTuple):
+    """Valid until this thread next tokenises."""
+
+    space: Tokens
+    rows: Array
+
+    def tokens(self) -> list[Token]:
+        rows = self.rows.tolist()
+        folded = folded_text(self.space, rows[-1][END] + MAX_TOKEN_CHARACTERS if rows else 0)
+        return [Token(folded[start:end][:MAX_TOKEN_CHARACTERS], at, role) for start, end, at, role in rows]
+
+
+def tokens_of(text: str, named: bool = False) -> Tokenized:
+    data = text.encode(errors="replace")
+    space = space_for(len(data))
+    return Tokenized(
+        space, space.rows[: tokenize(np.frombuffer(data, np.uint8), 0, len(data), 0, named, space)]
+    )
+
+
 def fold_text(text: str) -> str:
     """`text` without the differences that never matter to a search."""
-    data = text.encode(errors="replace")
-    tokens = space_for(len(data))
-    tokenize(as_array(data), 0, len(data), 0, False, tokens)
-    return folded_text(tokens, tokens.totals[CHARACTER_COUNT])
+    space = tokens_of(text).space
+    return folded_text(space, space.totals[CHARACTER_COUNT])
 
 
 def read_tokens(text: str, named: bool = False) -> list[Token]:
     """The tokens of `text`, in the order that the tokeniser finishes them."""
-    data = text.encode(errors="replace")
-    tokens = space_for(len(data))
-    rows = tokens.rows[: tokenize(as_array(data), 0, len(data), 0, named, tokens)].tolist()
-    folded = folded_text(tokens, rows[-1][1] + MAX_TOKEN_CHARACTERS if rows else 0)
-    return [
-        Token(folded[start:end][:MAX_TOKEN_CHARACTERS], position, role) for start, end, position, role in rows
-    ]
+    return tokens_of(text, named).tokens()
 
 
 def analyze(text: str, language: str = ENGLISH) -> list[str]:
