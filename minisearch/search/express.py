@@ -14,11 +14,28 @@ from minisearch.index.lexicon import stem_keys
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array, helper, kernel, without_type_checks
 from minisearch.search.conditions import REJECT
-from minisearch.search.cursors import CLAUSE, CURSOR, NEIGHBOURS, RESULT, SUFFICIENT, Query, Scratch, ScratchKeeper
+from minisearch.search.cursors import (
+    CLAUSE,
+    CURSOR,
+    NEIGHBOURS,
+    RESULT,
+    SUFFICIENT,
+    Query,
+    Scratch,
+    ScratchKeeper,
+)
 from minisearch.search.impacts import Impacts
 from minisearch.search.plan import NO_CODE, NO_MASKS, NO_STEMS, Scales
 from minisearch.search.top import find_top
-from minisearch.search.weighing import FIRST_LANGUAGE, Draft, Vocabulary, add_clauses, look_up, normalise, question_space
+from minisearch.search.weighing import (
+    FIRST_LANGUAGE,
+    Draft,
+    Vocabulary,
+    add_clauses,
+    look_up,
+    normalise,
+    question_space,
+)
 from minisearch.text.analyser import as_array
 from minisearch.text.tokens import TOKENS_PER_BYTE, Tokens, token_space, tokenize
 
@@ -85,7 +102,9 @@ class Express(threading.local):
 
 
 @kernel
-def _answer(space: _Space, text: Array, stems: Array, k: int, link_weight: float, correct: bool) -> tuple[int, int]:
+def _answer(
+    space: _Space, text: Array, stems: Array, k: int, link_weight: float, correct: bool
+) -> tuple[int, int]:
     """Returns how many pages were found and the size of their ids, or else what is needed."""
     draft, tally = space.draft, space.draft.tallies[0]
     rows = space.tokens.rows[: tokenize(text, 0, len(text), 0, tally.line_name > 0, space.tokens)]

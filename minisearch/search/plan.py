@@ -21,10 +21,21 @@ from minisearch.search.conditions import (
     needed_clauses,
 )
 from minisearch.search.cursors import CLAUSE, COVERS, NEEDED, NEIGHBOURS, SUFFICIENT, Query
-from minisearch.search.weighing import FIRST_LANGUAGE, NO_CLAUSE, SHARES, TALLY, Draft, Vocabulary, add_clauses, look_up, normalise, question_space
+from minisearch.search.weighing import (
+    FIRST_LANGUAGE,
+    NO_CLAUSE,
+    SHARES,
+    TALLY,
+    Draft,
+    Vocabulary,
+    add_clauses,
+    look_up,
+    normalise,
+    question_space,
+)
 from minisearch.text.analyser import Token, Tokenized, tokens_of
 from minisearch.text.function_words import FUNCTION_WORDS
-from minisearch.text.tokens import ROLE, WORD
+from minisearch.text.tokens import WORD
 
 _NO_NEIGHBOURS = np.empty(0, NEIGHBOURS)
 NO_CODE = np.empty(0, np.int32)
@@ -41,7 +52,9 @@ class Scales:
         self.holders = reader.term_documents if scorer.uses_fields else reader.term_text_documents
         function_words = key_table(list(FUNCTION_WORDS), np.zeros(1), np.zeros(1))
         self.vocabulary = Vocabulary(reader.lexicon.keys, function_words, reader.lexicon.stemmers)
-        self._tally = np.array([(*(getattr(scorer, name) for name in SHARES), len(reader.lengths), 0, 0, 0)], TALLY).tobytes()
+        self._tally = np.array(
+            [(*(getattr(scorer, name) for name in SHARES), len(reader.lengths), 0, 0, 0)], TALLY
+        ).tobytes()
         self.named, self.text_only = scorer.line_name > 0, not scorer.uses_fields
 
     def draft(self, clauses: Array, neighbours: Array) -> Draft:
@@ -76,7 +89,9 @@ class Plan:
         questions = question_space(4 * len(text), len(vocabulary.stemmers))
         asked, absent, wholes = look_up(space, rows, vocabulary, NO_STEMS, slots, questions)
         if asked:
-            _, absent, wholes = look_up(space, rows, vocabulary, stem_keys(questions[:asked]), slots, questions)
+            _, absent, wholes = look_up(
+                space, rows, vocabulary, stem_keys(questions[:asked]), slots, questions
+            )
         return Found(source, slots, absent > 0, wholes > 0)
 
     def add(self, text: str, found: Found, share: float, role: int) -> None:
@@ -98,7 +113,9 @@ class Plan:
             self._draft = draft = draft._replace(
                 clauses=np.resize(draft.clauses, 2 * most), neighbours=np.resize(draft.neighbours, 2 * most)
             )
-        self._clause_count, self._neighbour_count, self._about_share = add_clauses(draft, rows, slots, share, role)
+        self._clause_count, self._neighbour_count, self._about_share = add_clauses(
+            draft, rows, slots, share, role
+        )
 
     def labels(self) -> list[str]:
         """For each clause, the first word of the query that it stands for."""

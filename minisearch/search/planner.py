@@ -14,7 +14,7 @@ from minisearch.search.filters import allowed_by
 from minisearch.search.plan import Found, Plan, Scales, any_term
 from minisearch.search.spelling import correct, near_words
 from minisearch.search.syntax import Filter, Group, Node, Pattern, Phrase, Words
-from minisearch.search.weighing import IS_ABSENT, TRAITS, NO_CLAUSE, ONLY_SCORES
+from minisearch.search.weighing import IS_ABSENT, NO_CLAUSE, ONLY_SCORES, TRAITS
 from minisearch.search.wording import Thesaurus, respell
 from minisearch.text.analyser import Token, read_tokens
 from minisearch.text.tokens import PAIR, PART, WHOLE, WORD
@@ -83,7 +83,12 @@ class Planner:
         found = self.plan.look_up(text)
         if not len(found.slots):
             return None
-        if found.has_absent_words and share and self._corrects and (fixes := self._corrections(found, stand_ins)):
+        if (
+            found.has_absent_words
+            and share
+            and self._corrects
+            and (fixes := self._corrections(found, stand_ins))
+        ):
             self.plan.corrections |= fixes
             text = respell(text, fixes)
             found = self.plan.look_up(text)

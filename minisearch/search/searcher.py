@@ -1,7 +1,6 @@
 """An open index: the library's entry point for searching."""
 
 import logging
-import math
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +16,7 @@ from minisearch.ranking.scorers import SCORERS, Scorer, choose_scorer
 from minisearch.search.completion import Completer
 from minisearch.search.cursors import RESULT, Query, ScratchKeeper
 from minisearch.search.explain import explain_score
+from minisearch.search.express import Express
 from minisearch.search.facets import chosen_pages, count_facets, narrowed
 from minisearch.search.impacts import Impacts, prepare_impacts
 from minisearch.search.matching import mark_matches
@@ -27,7 +27,6 @@ from minisearch.search.results import Hit, PageView, Results
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
 from minisearch.search.syntax import is_plain, parse
-from minisearch.search.express import Express
 from minisearch.search.top import find_top, score_parts
 from minisearch.search.wording import Thesaurus, respell, spine
 from minisearch.settings import Settings, find_settings, read_settings
@@ -169,7 +168,10 @@ class Index:
         key = id(wanted) if isinstance(wanted, Scorer) else wanted  # the entry keeps that object alive
         if key not in self._scorers:
             scorer = wanted if isinstance(wanted, Scorer) else choose_scorer(wanted, self.settings)
-            scales, impacts = Scales(self.reader, scorer), prepare_impacts(self.reader, scorer, self._standings)
+            scales, impacts = (
+                Scales(self.reader, scorer),
+                prepare_impacts(self.reader, scorer, self._standings),
+            )
             self._scorers[key] = scales, impacts, Express(self.reader, scales, impacts, self._scratch)
         return self._scorers[key]
 

@@ -57,10 +57,15 @@ _NOT = re.compile(r"(?<![^\s(（])NOT\b")
 _PATTERN = re.compile(r"(\w[\w.:-]*)(?:\*|~([012]?))")
 
 
+def is_plain(query: str) -> bool:
+    """Whether it is certain to have no syntax. Most queries pass the first test, which is far quicker."""
+    return (query.islower() and query.replace(" ", "").isalnum()) or not _MAY_HAVE_SYNTAX.search(query)
+
+
 def parse(query: str, is_flag: Callable[[str], bool] = lambda _: False) -> Node:
     """`is_flag` says whether the site has a command-line flag such as `-rf`, which then is no exclusion."""
     query = query.encode(errors="replace").decode()  # drops lone surrogates
-    if not _MAY_HAVE_SYNTAX.search(query):
+    if is_plain(query):
         return Words(query, loose=True)
     node = _Parser(query.translate(_TYPOGRAPHY), is_flag).group(depth=0, scope="")
     wants_something = node.optional or node.required or node.filters

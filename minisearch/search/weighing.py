@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.keys import FIRST_STEMMER, WORD_MARK, hash_codes, NO_KEY, find_hash, token_hash, word_hash
+from minisearch.index.keys import (
+    FIRST_STEMMER,
+    NO_KEY,
+    WORD_MARK,
+    find_hash,
+    hash_codes,
+    token_hash,
+    word_hash,
+)
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.ranking.formulas import about_share, idf
 from minisearch.search.impacts import NEAR
@@ -16,8 +24,10 @@ from minisearch.text.characters import LOWER, UPPER
 from minisearch.text.tokens import (
     CHARACTER,
     END,
-    HYPHEN, MAX_TOKEN_CHARACTERS, NEWLINE, Tokens,
+    HYPHEN,
+    MAX_TOKEN_CHARACTERS,
     NAME,
+    NEWLINE,
     PAIR,
     PART,
     POSITION,
@@ -25,6 +35,7 @@ from minisearch.text.tokens import (
     START,
     WHOLE,
     WORD,
+    Tokens,
 )
 
 NO_CLAUSE = NO_KEY
@@ -39,7 +50,17 @@ STRADDLES = 8  # a pair of characters from two words
 IS_ABSENT = 16  # a word that no page has, and that may be misspelt
 
 # The scorer's constants of these names, and what the clauses added so far come to.
-SHARES = ("function_word", "line_name", "whole", "hyphenated", "straddling", "nearness", "about", "k1", "cosine")
+SHARES = (
+    "function_word",
+    "line_name",
+    "whole",
+    "hyphenated",
+    "straddling",
+    "nearness",
+    "about",
+    "k1",
+    "cosine",
+)
 TOTALS = ("document_count", "word_count", "clause_count", "neighbour_count")
 TALLY = np.dtype([(name, "f8") for name in SHARES + TOTALS[:2]] + [(name, "i8") for name in TOTALS[2:]])
 

@@ -12,7 +12,6 @@ from minisearch.text.tokens import (
     END,
     MAX_TOKEN_CHARACTERS,
     PART,
-    START,
     Tokens,
     token_space,
     tokenize,
