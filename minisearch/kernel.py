@@ -49,7 +49,7 @@ def helper(function: Function) -> Function:
 
 
 def without_type_checks(compiled: Function, *example: object) -> Function:
-    """A kernel that must be given exactly the example's types. Checking dozens of arrays takes microseconds."""
+    """The kernel for exactly the example's types. Checking dozens of arrays would take microseconds."""
     return cast(Function, cast(Any, compiled).compile(tuple(map(numba.typeof, example))))
 
 

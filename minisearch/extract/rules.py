@@ -41,7 +41,8 @@ _TAGS = {
         menu nav noscript ol p pre search section summary table tbody td tfoot th thead tr ul""",
     SPACED: "button img input label math mtd object select svg text textarea tspan video",
     BREAK: "br",
-    VOID: "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr",
+    VOID: """area base basefont bgsound br col embed frame hr img input keygen link meta param source
+        track wbr""",
     SILENT: "annotation annotation-xml audio canvas datalist desc head metadata rp rt select title video",
     NAVIGATION: "dialog nav noscript search",
     FRAME: "aside footer header",

@@ -31,7 +31,6 @@ from minisearch.extract.rules import (
 )
 from minisearch.extract.tags import (
     BANG,
-    CLOSE,
     HASH,
     OPEN,
     QUERY,
@@ -39,7 +38,7 @@ from minisearch.extract.tags import (
     SLASH,
     TAG,
     read_byte,
-    read_start_tag,
+    read_tag,
     skip_comment,
     skip_to,
 )
@@ -139,10 +138,10 @@ def _scan(scan: _Scan) -> tuple[int, int, int, int]:
         elif markup[at + 1] in (BANG, QUERY):
             at = skip_comment(markup, at)
         elif markup[at + 1] == SLASH:
-            at = skip_to(markup, at, CLOSE) + 1
-            closes = state.depth > 0
+            at = read_tag(markup, at + 2, scan.rules, tag)
+            closes = state.depth > 0 and not tag.traits & VOID  # within SVG, even <link> gets an end tag
         else:
-            at = read_start_tag(markup, at + 1, scan.rules, tag)
+            at = read_tag(markup, at + 1, scan.rules, tag)
             _open_element(scan, state, tag)
             closes = tag.traits & VOID != 0
         if closes:

@@ -66,7 +66,7 @@ def skip_comment(markup: Array, start: int) -> int:
 
 
 @helper
-def read_start_tag(markup: Array, at: int, rules: Array, tag: Record) -> int:
+def read_tag(markup: Array, at: int, rules: Array, tag: Record) -> int:
     key = TAG_SEED
     while markup[at] != SPACE and markup[at] != CLOSE:
         key = extend_hash(key, markup[at])

@@ -34,8 +34,9 @@ def key_table(keys: Sequence[str], terms: Array, forms: Array) -> Array:
 
 @helper
 def extend_hash(value: int, code: int) -> int:
-    value = (value ^ code) * 0x2545F4914F6CDD1D + 1
-    return (value ^ value >> 29) & 0x7FFFFFFFFFFFFFFF
+    # Unsigned, because the compiler assumes that a signed product never overflows.
+    mixed = np.uint64(value ^ code) * np.uint64(0x2545F4914F6CDD1D)
+    return int(np.int64((mixed ^ mixed >> np.uint64(29)) & np.uint64(0x7FFFFFFFFFFFFFFF)))
 
 
 @helper

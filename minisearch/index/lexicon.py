@@ -1,4 +1,4 @@
-"""The index's vocabulary: keys for finding a token's term, and a trie of words for completing and correcting."""
+"""The index's vocabulary: keys that lead to terms, and a trie of words for completing and correcting."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -123,13 +123,13 @@ def _slice_terms(merge: _Merge) -> list[int]:
     return sorted({*cuts.tolist(), len(merge.term_pieces) - 1})
 
 
-def _merge_slice(merge: _Merge, first_term: int, end_term: int) -> Array:
+def _merge_slice(merge: _Merge, first_term: int, end_term: int) -> memoryview:
     pieces = merge.pieces[merge.term_pieces[first_term] : merge.term_pieces[end_term]]
     block_count = int(merge.term_blocks[end_term] - merge.term_blocks[first_term])
     run_bytes = int((pieces["end"] - pieces["start"]).sum())  # a posting takes at least 5 of these
     size = run_bytes + run_bytes // 5 * _MOST_ROW_BYTES + block_count * HEADER_BYTES + PADDING
     data, table = np.empty(size, np.uint8), np.empty((COLUMN_COUNT + 1, BLOCK_SIZE), np.int64)
-    return data[: _merge_terms(merge, first_term, end_term, table, data)]
+    return data[: _merge_terms(merge, first_term, end_term, table, data)].data
 
 
 @kernel

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minisearch.index.keys import extend_hash, hash_codes
 from minisearch.index.votes import ANCHOR_LINE
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.page import (
@@ -234,10 +235,7 @@ def _entry_name_end(tokens: Tokens) -> int:
 @helper
 def _number_word(space: _Space, state: Record, start: int, end: int, stemmer: int) -> int:
     codes = space.tokens.codes[start : min(end, start + MAX_TOKEN_CHARACTERS)]
-    mixed = np.int64(stemmer)
-    for code in codes:
-        mixed = (mixed + code) * 0x2545F4914F6CDD1D
-    slot = (mixed >> 32) & (len(space.slots) - 1)
+    slot = extend_hash(hash_codes(codes), stemmer) & (len(space.slots) - 1)
     while space.slots[slot]:
         number: int = space.slots[slot] - 1
         word = space.words[number]
@@ -248,7 +246,7 @@ def _number_word(space: _Space, state: Record, start: int, end: int, stemmer: in
             if not difference:
                 return number
         slot = (slot + 1) & (len(space.slots) - 1)
-    number = state.words
+    number = int(state.words)
     state.words = space.slots[slot] = number + 1
     word = space.words[number]
     word.start, word.length, word.stemmer, word.uses = state.spelt, len(codes), stemmer, 0

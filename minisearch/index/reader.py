@@ -36,9 +36,9 @@ class Reader:
         self.term_documents = map_array(folder, "term_documents")
         self.term_text_documents = map_array(folder, "term_text_documents")
         self.lengths = map_array(folder, "lengths")
-        self.extents = map_array(folder, "extents")
+        self.extents = map_array(folder, "extents").data
         self.passages = map_array(folder, "passages")
-        self.passage_starts = map_array(folder, "passage_starts")
+        self.passage_starts = map_array(folder, "passage_starts").data
         self.document_count = len(self.lengths)
 
     def is_current(self) -> bool:

@@ -18,7 +18,7 @@ from minisearch.graph.links import starts_of
 from minisearch.index.arrays import map_array, map_bytes, save_arrays
 from minisearch.page import Page
 
-FRAME_BYTES = 16384
+FRAME_BYTES = 8192
 _TEXT, _PAGES = "text.zst", "pages.zst"
 
 

@@ -71,8 +71,9 @@ def survey_batch(items: Sequence[Item]) -> tuple[Survey, PackedPages]:
         except PageError as error:
             skipped.append(Skipped(item.name, str(error)))
         else:
-            # Of a page that asks not to be indexed, nothing is kept but that fact.
-            pages.append(Page(page.id, "", page.address, page.source, noindex=True) if page.noindex else page)
+            if page.noindex:  # nothing that such a page says is kept
+                page = Page(page.id, "", page.address, page.source, redirect=page.redirect, noindex=True)
+            pages.append(page)
     text = b"".join(page.text for page in pages)
     block_starts = starts_of([len(page.joins) for page in pages])
     blocks, digests = np.zeros(block_starts[-1], BLOCK), np.zeros(len(pages), np.uint64)

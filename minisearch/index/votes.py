@@ -22,7 +22,7 @@ class Links(NamedTuple):
 
 
 def link_graph(document_count: int, links: Links) -> LinkGraph:
-    """One vote for each pair of pages, a weaker one if only furniture casts it. Self-links are still there."""
+    """One vote for each pair of pages, weaker if only furniture casts it. Self-links are still there."""
     followed = links.flags & LINK_NOFOLLOW == 0
     pairs = links.sources[followed].astype(np.int64) << 32 | links.targets[followed]
     votes = np.sort(pairs << 1 | links.flags[followed] & LINK_IN_FURNITURE)

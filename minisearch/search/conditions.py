@@ -1,6 +1,6 @@
 """What a page must satisfy to match, and its compilation to a program of tests and jumps."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from minisearch.kernel import Array
@@ -72,6 +72,22 @@ def covering_clauses(condition: Condition, sizes: Sequence[int]) -> Sequence[int
     if isinstance(condition, AllOf):
         return min(known, key=lambda cover: sum(sizes[clause] for clause in cover), default=None)
     return [clause for cover in known for clause in cover] if len(known) == len(covers) else None
+
+
+def phrases_alone(condition: Condition) -> list[InOrder]:
+    """The phrases, if none of their words can also match by itself."""
+    leaves = list(_leaves(condition))
+    phrases = [leaf for leaf in leaves if isinstance(leaf, InOrder) and len(leaf.clauses) > 1]
+    loose = {leaf for leaf in leaves if isinstance(leaf, int)}
+    return [phrase for phrase in phrases if loose.isdisjoint(phrase.clauses)]
+
+
+def _leaves(condition: Condition) -> Iterator[Condition]:
+    if isinstance(condition, AnyOf | AllOf):
+        for part in condition.parts:
+            yield from _leaves(part)
+    else:
+        yield condition
 
 
 class Program:

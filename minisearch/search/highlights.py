@@ -10,7 +10,7 @@ from minisearch.text.tokens import END, PART, POSITION, ROLE, START, Tokens
 def keep_matches(
     space: Tokens, count: int, marks: Array, clauses: Array, keys: Array, stemmers: Array
 ) -> int:
-    """Replace the first rows by the start and end in bytes, and the clause, of each. Returns how many.
+    """Replace the first rows by the start and end in bytes, clause and position of each. Returns how many.
 
     `marks` says at which positions they are. Several tokens can share one, so those are looked up.
     """
@@ -26,6 +26,7 @@ def keep_matches(
                 if clauses[number].term == keys[key].term and clauses[number].role & SHOWN:
                     found = number
         if found >= 0:
-            rows[kept, 0], rows[kept, 1], rows[kept, 2] = space.offsets[start], space.offsets[end], found
+            rows[kept, 0], rows[kept, 1] = space.offsets[start], space.offsets[end]
+            rows[kept, 2], rows[kept, 3] = found, position
             kept += 1
     return kept

@@ -20,20 +20,22 @@ def score_passages(
     passages: Array,
     marks: Array,
     scores: Array,
-) -> bool:
+) -> tuple[bool, bool, int, int]:
     """Mark the positions of the query's words and score each passage. `marks` and `scores` start as zeros.
 
-    Returns whether the title has all the words that the page has, so that the page as a whole is the answer.
+    Returns whether the title has any of the words; whether it has all that the page has, so that the page
+    as a whole is the answer; the best passage; and the passage that opens its section, or -1.
     """
     cursors, positions = scratch.cursors, scratch.positions
     rewind(postings, query, cursors)
-    title_end, title_has_all = scratch.title_lengths[document], True
+    title_end, title_has_any, title_has_all = scratch.title_lengths[document], False, True
     for scoring in (False, True):
         for number, clause in enumerate(query.clauses):
             cursor, bit = cursors[number], 1 << (number & 7)
             if clause.role & SHOWN and holds(postings, cursor, document, False):
                 found = positions[: read_positions(postings.data, cursor.offset, cursor.row, positions)]
                 in_title = len(found) == 0 or found[0] < title_end
+                title_has_any |= in_title
                 title_has_all &= in_title
                 if scoring:
                     weight = clause.weight * (_ALSO_IN_TITLE if in_title else 1.0)
@@ -41,7 +43,36 @@ def score_passages(
                 else:
                     for position in found:
                         marks[position] |= bit
-    return title_has_all
+    best = 0
+    for number in range(len(scores)):
+        best = number if scores[number] > scores[best] else best
+    label = best if len(passages) else -1
+    while label >= 0 and not passages[label].label_size:
+        label -= 1
+    if label == best and not title_has_all:
+        best = _fullest_under(passages, marks, label)
+    return title_has_any, title_has_all, best, label
+
+
+@helper
+def _fullest_under(passages: Array, marks: Array, label: int) -> int:
+    """A heading is shown anyway, so quote the passage under it that adds the most other query words."""
+    start, in_heading = passages[label].position, 0
+    for mark in marks[start : start + passages[label].label_size]:
+        in_heading |= mark
+    best, most = label, 0
+    for number in range(label, len(passages)):
+        if number > label and passages[number].label_size:
+            break
+        end = passages[number + 1].position if number + 1 < len(passages) else len(marks)
+        words, count = in_heading, 0
+        for mark in marks[passages[number].position : end]:
+            words |= mark
+        for bit in range(8):
+            count += words >> bit & 1
+        if count > most:
+            best, most = number, count
+    return best
 
 
 @helper

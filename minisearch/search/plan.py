@@ -12,6 +12,7 @@ from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.ranking.scorers import Scorer
 from minisearch.search.conditions import (
+    NOTHING,
     REJECT,
     Among,
     AnyOf,
@@ -80,6 +81,7 @@ class Plan:
         self._about_share = 0.0
         self._clause_count = self._neighbour_count = 0
         self._sources: list[tuple[str, Array, bool]] = []
+        self.condition: Condition = NOTHING
         self.corrections: dict[str, str] = {}
 
     def look_up(self, text: str) -> Found:
@@ -129,7 +131,7 @@ class Plan:
     def pack(self, condition: Condition) -> Query:
         """A page matches if it meets `condition`, or has a clause that was added as SUFFICIENT."""
         draft, scorer = self._draft, self.scales.scorer
-        clauses = draft.clauses[: self._clause_count]
+        self.condition, clauses = condition, draft.clauses[: self._clause_count]
         if scorer.cosine:
             normalise(clauses)
         query = Query(

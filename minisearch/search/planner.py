@@ -14,10 +14,10 @@ from minisearch.search.filters import allowed_by
 from minisearch.search.plan import Found, Plan, Scales, any_term
 from minisearch.search.spelling import correct, near_words
 from minisearch.search.syntax import Filter, Group, Node, Pattern, Phrase, Words
-from minisearch.search.weighing import IS_ABSENT, NO_CLAUSE, ONLY_SCORES, TRAITS
+from minisearch.search.weighing import HAS_SYMBOL, IS_ABSENT, NO_CLAUSE, ONLY_SCORES, TRAITS
 from minisearch.search.wording import Thesaurus, respell
 from minisearch.text.analyser import Token, read_tokens
-from minisearch.text.tokens import PAIR, PART, WHOLE, WORD
+from minisearch.text.tokens import PART, WHOLE, WORD
 
 MAX_EXPANSIONS = 50_000
 _SCORED_EXPANSIONS = 64  # the rest of a pattern's words only match
@@ -45,8 +45,7 @@ class Planner:
         self._thesaurus, self._matches_of, self._corrects = thesaurus, matches_of, corrects
 
     def query(self, node: Node) -> Query:
-        is_plain = isinstance(node, Words)
-        condition = self._words(node, 1.0, is_whole_query=True) if is_plain else self._condition(node, 1.0)
+        condition = self._words(node, 1.0, True) if isinstance(node, Words) else self._condition(node, 1.0)
         return self.plan.pack(NOTHING if condition is None else condition)
 
     def _condition(self, node: Node, share: float) -> Condition | None:
@@ -96,11 +95,8 @@ class Planner:
         if is_whole_query and not (found.has_wholes or unbroken or stand_ins):
             self.plan.add(text, found, share, SHOWN | SUFFICIENT)
             return NOTHING
-        slots = self._add(text, found, share)
-        if not words.loose and any(role == PAIR for _, role, _ in slots):
-            conditions = [_in_order(slots, in_title=False)]
-        else:
-            conditions = _word_conditions(slots, unbroken)
+        slots = self._add(text, found, share, is_exact=not words.loose)
+        conditions = _word_conditions(slots, unbroken) if words.loose else [_in_order(slots, in_title=False)]
         phrases = [Phrase(other) for _, other in stand_ins]
         return any_of(conditions + self._conditions(phrases, share * self.plan.scales.scorer.stand_in))
 
@@ -108,16 +104,18 @@ class Planner:
         found = self.plan.look_up(phrase.text)
         if not phrase.text.isascii():
             self._mark_chinese(found)
-        return _in_order(self._add(phrase.text, found, share), phrase.in_title) if len(found.slots) else None
+        if not len(found.slots):
+            return None
+        return _in_order(self._add(phrase.text, found, share, is_exact=True), phrase.in_title)
 
     def _mark_chinese(self, found: Found) -> list[range]:
         return mark_chinese_words(found.source.tokens(), found.slots, self._thesaurus.segmenter)
 
-    def _add(self, text: str, found: Found, share: float) -> list[Slot]:
+    def _add(self, text: str, found: Found, share: float, is_exact: bool) -> list[Slot]:
         self.plan.add(text, found, share, SHOWN if share else 0)
         rows = zip(found.source.rows.tolist(), found.slots.tolist(), strict=True)
         return [
-            (position, role, clauses)
+            (position, WORD if traits & HAS_SYMBOL and is_exact else role, clauses)
             for (_, _, position, role), (traits, *clauses) in rows
             if role != PART and not traits & ONLY_SCORES
         ]

@@ -9,7 +9,7 @@ from minisearch.index.catalogue import Catalogue
 from minisearch.kernel import Array
 from minisearch.page import CODE, DEFINITION, ENTRY, HEADING, MAIN_HEADING, PARAGRAPH
 from minisearch.search.results import Block, PageLink, PageView
-from minisearch.search.snippets import Highlighter, Match, character_spans
+from minisearch.search.snippets import Highlighter, character_spans
 
 MAX_LISTED_LINKS = 100
 _KINDS = {
@@ -59,12 +59,10 @@ def _blocks(highlighter: Highlighter) -> Iterator[Block]:
     for position, start, end in stretches:
         lines = [line.partition(b"\t") for line in stored[start : end - 1].split(b"\n")]
         matches = highlighter.matches(b"\n".join(line[1:] for line, _, _ in lines), position)
-        starts = [match.start for match in matches]
+        starts = [match[0] for match in matches]
         offset = 0
         for line, _, fragment in lines:
             own = matches[bisect.bisect_left(starts, offset) : bisect.bisect_left(starts, offset + len(line))]
-            spans = character_spans(
-                line[1:], [Match(first - offset, last - offset, 0) for first, last, _ in own]
-            )
+            spans = character_spans(line[1:], own, origin=offset)
             yield Block(_KINDS[line[0]], line[1:].decode().replace("\r", "\n"), fragment.decode(), spans)
             offset += len(line)

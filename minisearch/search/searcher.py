@@ -14,6 +14,7 @@ from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
 from minisearch.ranking.scorers import SCORERS, Scorer, choose_scorer
 from minisearch.search.completion import Completer
+from minisearch.search.conditions import InOrder, phrases_alone
 from minisearch.search.cursors import RESULT, Query, ScratchKeeper
 from minisearch.search.explain import explain_score
 from minisearch.search.express import Express
@@ -127,7 +128,8 @@ class Index:
         if choices:
             packed, pinned = restricted(packed, matches), [each for each in pinned if matches[each]]
         ranked = self._top(packed, impacts, weight, wanted, pinned)[offset:]
-        hits = [self._hit(packed, each, sections) for each in ranked]
+        phrases = phrases_alone(plan.condition)
+        hits = [self._hit(self._highlighter(packed, phrases, each[0]), each, sections) for each in ranked]
         for hit, (document, score, text_score) in zip(hits, ranked, strict=True):
             hit.pinned = document in pinned
             if explain:
@@ -148,8 +150,9 @@ class Index:
         document = self.reader.catalogue.numbers.get(id)
         if document is None:
             return None
-        _, packed = self._plan(query, self._scorer(None)[0], correct=True)
-        return view_page(self.reader.catalogue, document, self._highlighter(packed, document))
+        plan, packed = self._plan(query, self._scorer(None)[0], correct=True)
+        highlighter = self._highlighter(packed, phrases_alone(plan.condition), document)
+        return view_page(self.reader.catalogue, document, highlighter)
 
     def is_current(self) -> bool:
         """False once a rebuild has been published; `open_index` then gives the new one."""
@@ -159,6 +162,7 @@ class Index:
         """Load every kernel now, so that no search has to."""
         for scorer in SCORERS:
             self.search("NOT warmth", k=1, scorer=scorer, explain=True)
+        self.rank("warmth")
         near_words(self.reader.lexicon, "warmth", 1)
         if self.reader.lexicon.has("的"):
             self.search("如何搜索")
@@ -199,7 +203,7 @@ class Index:
     ) -> list[Ranked]:
         if not count:
             return []
-        best = np.empty(min(count, self.reader.document_count), RESULT)
+        best: Array = np.empty(min(count, self.reader.document_count), RESULT)
         find_top(self.reader.postings, impacts, query, self._scratch.for_query(query), link_weight, best)
         ranked: list[Ranked] = best.tolist()
         if ranked[-1][1] < 0:
@@ -227,13 +231,12 @@ class Index:
     def _pinned(self, query: str) -> list[int]:
         return self._pins.get(spine(read_tokens(query)), []) if self._pins else []
 
-    def _highlighter(self, query: Query, document: int) -> Highlighter:
-        return Highlighter(self.reader, query, self._scratch.for_query(query), document)
+    def _highlighter(self, query: Query, phrases: list[InOrder], document: int) -> Highlighter:
+        return Highlighter(self.reader, query, phrases, self._scratch.for_query(query), document)
 
-    def _hit(self, query: Query, ranked: Ranked, sections: int) -> Hit:
+    def _hit(self, highlighter: Highlighter, ranked: Ranked, sections: int) -> Hit:
         document, score, text_score = ranked
         catalogue = self.reader.catalogue
-        highlighter = self._highlighter(query, document)
         best, *others = highlighter.sections(catalogue.urls[document], sections)
         title = catalogue.titles[document]
         return Hit(

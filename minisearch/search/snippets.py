@@ -1,12 +1,14 @@
 """Cuts highlighted snippets from a page's best passages."""
 
+import itertools
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from minisearch.index.reader import Reader
+from minisearch.kernel import Array
+from minisearch.search.conditions import InOrder
 from minisearch.search.cursors import Query, Scratch
 from minisearch.search.highlights import keep_matches
 from minisearch.search.passages import score_passages
@@ -16,30 +18,28 @@ from minisearch.text.tokens import tokenize
 
 _SNIPPET_BYTES = 240
 _LEAD_BYTES = 60  # of context before the first highlight
-_MAX_LABEL_BYTES = 400
+_MAX_LABEL_BYTES = 800
 _MAX_HEADING_CHARACTERS = 100
 _WORTH_LISTING = 0.6  # of the best section's score
 
-_BLOCK_MARKUP = re.compile(rb"(?:\t[^\n]*)?\n.?")
-_SPACES = re.compile(r"\s+")
+_FRAGMENT, _KIND = re.compile(rb"\t[^\n]*"), re.compile(rb"\n.")
 _FRAGMENT_ESCAPES = str.maketrans({" ": "%20", '"': "%22", "<": "%3C", ">": "%3E", "`": "%60"})
 
 
-class Match(NamedTuple):
-    start: int  # byte offsets
-    end: int
-    clause: int
+Match = Sequence[int]  # its start and end in bytes, its clause and its position
 
 
 class Highlighter:
-    """Marks one query's words in one page."""
+    """Marks one query's words in one page. The words of `phrases` are marked only where they form one."""
 
-    def __init__(self, reader: Reader, query: Query, scratch: Scratch, document: int) -> None:
-        self._reader, self._clauses, self._document = reader, query.clauses, document
-        first, end = reader.passage_starts[document : document + 2].tolist()
+    def __init__(
+        self, reader: Reader, query: Query, phrases: Sequence[InOrder], scratch: Scratch, document: int
+    ) -> None:
+        self._reader, self._clauses, self._phrases, self._document = reader, query.clauses, phrases, document
+        first, end = reader.passage_starts[document], reader.passage_starts[document + 1]
         self.passages = reader.passages[first:end]
         self._marks, self._scores = np.zeros(reader.extents[document] + 1, np.uint8), np.zeros(end - first)
-        self._is_whole_page = score_passages(
+        self._is_in_title, self._is_whole_page, self._best, self._best_label = score_passages(
             reader.postings, query, scratch, document, self.passages, self._marks, self._scores
         )
 
@@ -52,81 +52,72 @@ class Highlighter:
         space, lexicon = space_for(len(text)), self._reader.lexicon
         count = tokenize(as_array(text), 0, len(text), position, False, space)
         count = keep_matches(space, count, self._marks, self._clauses, lexicon.keys, lexicon.stemmers)
-        return sorted(map(Match._make, space.rows[:count, :3].tolist()))
+        matches = sorted(space.rows[:count].tolist())
+        return _only_in_phrases(matches, self._phrases) if self._phrases else matches
 
     def title_highlights(self, title: str) -> list[Span]:
         encoded = title.encode()
-        is_marked = self._marks[: len(encoded)].any()
-        return character_spans(encoded, self.matches(encoded, 0)) if is_marked else []
+        return character_spans(encoded, self.matches(encoded, 0)) if self._is_in_title else []
 
     def sections(self, url: str, most: int) -> list[Section]:
         """The best section, and up to `most` in all. A page without text has one, which is empty."""
         if not len(self.passages):
             return [Section("", url, "", [])]
-        best = self._fullest_under(int(self._scores.argmax()))
-        chosen = {self._section_of(best): best}
-        for number in self._runners_up(best) if most > 1 and not self._is_whole_page else ():
-            if len(chosen) == most:
-                break
-            chosen.setdefault(self._section_of(number), number)
+        chosen = {self._best_label: self._best}
+        if most > 1 and not self._is_whole_page:
+            labels = np.append(-1, self.passages["label_size"].nonzero()[0])
+            good = np.flatnonzero(self._scores >= _WORTH_LISTING * self._scores.max())
+            good = good[np.argsort(-self._scores[good], kind="stable")]
+            for label, number in zip(labels[labels.searchsorted(good, "right") - 1], good, strict=True):
+                if len(chosen) == most:
+                    break
+                chosen.setdefault(int(label), int(number))
         return [self._section(url, label, number) for label, number in chosen.items()]
 
-    def _fullest_under(self, best: int) -> int:
-        """A heading is shown anyway, so quote the passage under it that adds the most other query words."""
-        position, _, _, label_size = self.passages[best].tolist()
-        end = best + 1
-        while label_size and end < len(self.passages) and not self.passages[end]["label_size"]:
-            end += 1
-        if end == best + 1 or self._is_whole_page:
-            return best
-        words = np.bitwise_or.reduceat(self._marks, self.passages["position"][best : end + 1])[: end - best]
-        in_heading = np.bitwise_or.reduce(self._marks[position : position + label_size])
-        return best + int(np.bitwise_count(words | in_heading).argmax())
-
-    def _runners_up(self, best: int) -> Iterator[int]:
-        good = np.flatnonzero(self._scores >= _WORTH_LISTING * self._scores[best])
-        yield from good[np.argsort(-self._scores[good], kind="stable")].tolist()
-
-    def _section_of(self, number: int) -> int:
-        """The passage that opens this one's section, or -1."""
-        labelled = self.passages["label_size"][: number + 1].nonzero()[0]
-        return int(labelled[-1]) if len(labelled) else -1
-
     def _section(self, url: str, label: int, number: int) -> Section:
-        position, start, end, _ = self.passages[number].tolist()
+        (position, start, end, _), *following = self.passages[number : number + 2].tolist()
+        # A heading with little under it makes a poor snippet, so read on unless furniture comes next.
+        if end - start < _SNIPPET_BYTES and following and following[0][1] <= end + 1:
+            end = following[0][2]
         stored = self.stored_text(start, end)
         heading = ""
         if label >= 0 and not self._is_whole_page:
-            opening = stored if label == number else self.stored_text(*self._label_span(label))
+            opening = stored if label == number else self._label_text(label)
             name, _, fragment = opening.partition(b"\n")[0].decode(errors="ignore").partition("\t")
             if label > 0 or name != self._reader.catalogue.titles[self._document]:
-                heading = _SPACES.sub(" ", name)[:_MAX_HEADING_CHARACTERS]
+                heading = " ".join(name.split())[:_MAX_HEADING_CHARACTERS]
                 if fragment and url:
                     url = f"{url.partition('#')[0]}#{fragment.translate(_FRAGMENT_ESCAPES)}"
-        # A heading with little under it makes a poor snippet, so read on.
-        if end - start < _SNIPPET_BYTES and self._continues(number, end):
-            stored = self.stored_text(start, int(self.passages[number + 1]["end"]))
-        text = _BLOCK_MARKUP.sub(b"\n", stored).rstrip()
+        text = _KIND.sub(b"\n", _FRAGMENT.sub(b"", stored)).rstrip()
         matches = self.matches(text, position)
         body = text.find(b"\n") + 1 if label == number else 0
-        in_body = [match for match in matches if match.start >= body]
-        if {match.clause for match in in_body} == {match.clause for match in matches}:
-            matches = in_body  # the heading is shown already
-        else:
-            body = 0
-        return Section(heading, url, *_cut(text, body, matches, self._clauses["weight"].tolist()))
+        if matches and matches[0][0] < body:
+            in_body = [match for match in matches if match[0] >= body]
+            # The heading is shown already, so it is quoted only for a word that is not under it too.
+            if {match[2] for match in in_body} == {match[2] for match in matches}:
+                matches = in_body
+            else:
+                body = 0
+        return Section(heading, url, *_cut(text, body, matches, self._clauses))
 
-    def _label_span(self, label: int) -> tuple[int, int]:
-        _, start, end, _ = self.passages[label].tolist()
-        return start, min(end, start + 2 * _MAX_LABEL_BYTES)
-
-    def _continues(self, number: int, end: int) -> bool:
-        """Whether the next passage follows with no furniture between."""
-        return number + 1 < len(self.passages) and self.passages[number + 1]["start"] <= end + 1
+    def _label_text(self, label: int) -> bytes:
+        _, start, end, _ = self.passages[label].item()
+        return self.stored_text(start, min(end, start + _MAX_LABEL_BYTES))
 
 
-def _cut(text: bytes, earliest: int, matches: list[Match], weights: list[float]) -> tuple[str, list[Span]]:
-    focus = _densest(matches, weights) if matches else earliest
+def _only_in_phrases(matches: list[Match], phrases: Sequence[InOrder]) -> list[Match]:
+    present = {(clause, position) for _, _, clause, position in matches}
+    wanted = set()
+    for clauses, positions, _ in phrases:
+        for start in (position - positions[0] for clause, position in present if clause == clauses[0]):
+            words = {(clause, start + at) for clause, at in zip(clauses, positions, strict=True)}
+            wanted |= words if words <= present else set()
+    quoted = {clause for phrase in phrases for clause in phrase.clauses}
+    return [match for match in matches if match[2] not in quoted or (match[2], match[3]) in wanted]
+
+
+def _cut(text: bytes, earliest: int, matches: list[Match], clauses: Array) -> tuple[str, list[Span]]:
+    focus = _densest(matches, clauses) if matches else earliest
     start = max(earliest, min(focus - _LEAD_BYTES, len(text) - _SNIPPET_BYTES))
     line_start = text.rfind(b"\n", start, focus) + 1
     if line_start and len(text) - line_start >= _SNIPPET_BYTES // 2:
@@ -137,28 +128,25 @@ def _cut(text: bytes, earliest: int, matches: list[Match], weights: list[float])
     if end < len(text):
         space = text.rfind(b" ", end - _LEAD_BYTES // 2, end)
         end = space if space > 0 else _character_start(text, end)
-    end = max([end, *(match.end for match in matches if match.start < end)])
+    shown = [match for match in matches if start <= match[0] < end]
+    end = max([end, *(match[1] for match in shown)])
     opening = b"" if start == earliest or text[start - 1 : start] == b"\n" else "…".encode()
     piece = opening + text[start:end].replace(b"\n", b" ").replace(b"\r", b" ")
-    shift = len(opening) - start
-    shown = [Match(first + shift, last + shift, 0) for first, last, _ in matches if start <= first < end]
-    return piece.decode() + ("…" if end < len(text) else ""), character_spans(piece, shown)
+    spans = character_spans(piece, shown, origin=start - len(opening))
+    return piece.decode() + ("…" if end < len(text) else ""), spans
 
 
-def _densest(matches: list[Match], weights: list[float]) -> int:
+def _densest(matches: list[Match], clauses: Array) -> int:
     """Where the stretch that shows the most of the query starts."""
-    best, best_start = 0.0, matches[0].start
-    everything = sum(weights[clause] for clause in {match.clause for match in matches})
-    for number, first in enumerate(matches):
-        clauses = set()
-        for match in matches[number : number + 24]:
-            if match.end > first.start + _SNIPPET_BYTES - _LEAD_BYTES:
-                break
-            clauses.add(match.clause)
-        if (worth := sum(weights[clause] for clause in clauses)) > best * 1.001:
-            best, best_start = worth, first.start
-            if best * 1.001 > everything:
-                break
+    everything = {match[2] for match in matches}
+    best, best_start = 0.0, matches[0][0]
+    for number, (start, _, _, _) in enumerate(matches):
+        limit = start + _SNIPPET_BYTES - _LEAD_BYTES
+        shown = {clause for _, end, clause, _ in matches[number : number + 24] if end <= limit}
+        if shown == everything:
+            return start
+        if (worth := sum(clauses.item(clause)[0] for clause in sorted(shown))) > best:
+            best, best_start = worth, start
     return best_start
 
 
@@ -168,19 +156,19 @@ def _character_start(text: bytes, at: int) -> int:
     return at
 
 
-def character_spans(text: bytes, matches: list[Match]) -> list[Span]:
-    """Sorted matches, as character offsets, with those that touch joined."""
+def character_spans(text: bytes, matches: Sequence[Match], origin: int = 0) -> list[Span]:
+    """Sorted matches as character offsets, joined where they touch. `text` starts at the byte `origin`."""
     spans: list[Span] = []
-    done = characters = 0
-    for start, end, _ in matches:
-        if end <= max(start, done):
-            continue
-        if spans and start <= done:
-            first = spans.pop()[0]
-        else:
-            characters += len(text[done:start].decode())
-            first, done = characters, start
-        characters += len(text[done:end].decode())
-        spans.append((first, characters))
-        done = end
-    return spans
+    for start, end, _, _ in matches:
+        if spans and start - origin <= spans[-1][1]:
+            spans[-1] = spans[-1][0], max(spans[-1][1], end - origin)
+        elif start < end:
+            spans.append((start - origin, end - origin))
+    if text.isascii():
+        return spans
+    offsets, done, characters = [], 0, 0
+    for offset in itertools.chain.from_iterable(spans):
+        characters += len(text[done:offset].decode())
+        offsets.append(characters)
+        done = offset
+    return list(zip(offsets[::2], offsets[1::2], strict=True))

@@ -24,12 +24,14 @@ from minisearch.text.characters import LOWER, UPPER
 from minisearch.text.tokens import (
     CHARACTER,
     END,
+    HASH,
     HYPHEN,
     MAX_TOKEN_CHARACTERS,
     NAME,
     NEWLINE,
     PAIR,
     PART,
+    PLUS,
     POSITION,
     ROLE,
     START,
@@ -47,6 +49,7 @@ IS_FUNCTION_WORD = 1
 IS_HYPHENATED = 2
 ONLY_SCORES = 4  # it does not decide what matches
 STRADDLES = 8  # a pair of characters from two words
+HAS_SYMBOL = 32  # a whole like C++, which its one word does not stand for
 IS_ABSENT = 16  # a word that no page has, and that may be misspelt
 
 # The scorer's constants of these names, and what the clauses added so far come to.
@@ -114,6 +117,8 @@ def look_up(
             is_known |= key != NO_KEY
         if role == WHOLE and _is_hyphenated(tokens, start, end):
             traits |= IS_HYPHENATED
+        elif role == WHOLE and tokens.codes[end - 1] in (PLUS, HASH):
+            traits |= HAS_SYMBOL
         slots[number, TRAITS] = traits | ONLY_SCORES * (role == NAME) | IS_ABSENT * (not is_known)
         absent += not is_known
         wholes += role == WHOLE
@@ -215,7 +220,7 @@ def _add_slot(draft: Draft, slot: Array, share: float, role: int, varies: bool, 
                 clause.term, clause.idf, clause.weight = term, rarity, 0.0
                 clause.forms = clause.role = 0
             clause.weight += share * rarity
-            clause.forms |= draft.keys[key].forms
+            clause.forms |= draft.keys[key].forms if share else 0
             clause.role |= role
             slot[language] = number
     return share * rarity

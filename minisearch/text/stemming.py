@@ -1,5 +1,6 @@
 """Which Snowball stemmer a page's language gets."""
 
+import re
 import threading
 
 import Stemmer
@@ -13,6 +14,10 @@ LANGUAGES = (
 )
 _NUMBERS = {language: number for number, language in enumerate(LANGUAGES)}
 _NUMBERS |= {"nb": _NUMBERS["no"], "nn": _NUMBERS["no"]}
+
+_FRENCH = _NUMBERS["fr"]
+_FRENCH_ACCENTS = {"ee": "ée", "ees": "ées"}
+_FRENCH_ENDING = re.compile(f"(?<=...)({'|'.join(_FRENCH_ACCENTS)})$")
 
 
 def stemmer_number(language_tag: str) -> int:
@@ -30,5 +35,7 @@ _stemmers = _Stemmers()
 
 
 def stem(word: str, stemmer: int) -> str:
+    if stemmer == _FRENCH:  # words arrive without accents, and these endings are only known with them
+        word = _FRENCH_ENDING.sub(lambda ending: _FRENCH_ACCENTS[ending[0]], word)
     stemmed: str = _stemmers.by_number[stemmer].stemWord(word)
     return stemmed

@@ -41,6 +41,7 @@ TOKENS_PER_BYTE = 2  # no text has more
 
 UNDERSCORE, HYPHEN, DOT, COLON, AT, PLUS, HASH, EQUALS, SPACE, NEWLINE, PARENTHESIS, BAR = b"_-.:@+#= \n(|"
 EN_DASH, EM_DASH, LETTER_S = map(ord, "–—s")
+_FIRST_JAMO = 0x1100
 
 
 class Tokens(NamedTuple):
@@ -101,7 +102,8 @@ def _fold(text: Array, at: int, end: int, tokens: Tokens) -> int:
         entry = tokens.table[code] if code < TABLE_CHARACTERS else IGNORED << KIND_SHIFT
         kind = entry >> KIND_SHIFT
         if kind < IGNORED:
-            length = _append(tokens, length, entry, at)
+            if code < _FIRST_JAMO or not _joins_syllable(tokens, length, code):
+                length = _append(tokens, length, entry, at)
         elif kind == EXPANDS:
             piece = entry & CODE_MASK
             while tokens.table[piece]:
@@ -115,6 +117,20 @@ def _fold(text: Array, at: int, end: int, tokens: Tokens) -> int:
     for padding in range(3):  # so that looking ahead needs no bounds test
         _append(tokens, length + padding, 0, end)
     return length
+
+
+@helper
+def _joins_syllable(tokens: Tokens, length: int, code: int) -> bool:
+    """Compose Korean that is spelt letter by letter, as macOS file names are (Unicode, section 3.12)."""
+    before = tokens.codes[length - 1] if length else 0
+    if 0x1161 <= code <= 0x1175 and _FIRST_JAMO <= before <= 0x1112:
+        tokens.codes[length - 1] = 0xAC00 + ((before - _FIRST_JAMO) * 21 + code - 0x1161) * 28
+    elif 0x11A8 <= code <= 0x11C2 and 0xAC00 <= before <= 0xD7A3 and (before - 0xAC00) % 28 == 0:
+        tokens.codes[length - 1] += code - 0x11A7
+    else:
+        return False
+    tokens.kinds[length - 1] = UNSPACED
+    return True
 
 
 @helper
@@ -247,7 +263,7 @@ def _starts_part(tokens: Tokens, at: int, end: int) -> bool:
 
 @helper
 def _read_line_name(tokens: Tokens, length: int, position: int) -> None:
-    """Spell the line after the folded text as `=` and its letters, less section number, subtitle and plurals."""
+    """After the folded text, write `=` and the line's letters, less its number, subtitle and plurals."""
     at = dots = 0
     while tokens.kinds[at] == DIGIT or tokens.codes[at] == DOT:
         dots += tokens.codes[at] == DOT

@@ -23,7 +23,7 @@ stem = functools.cache(Stemmer.Stemmer("en").stemWord)
 
 VISIBLE = ("title", "heading", "definition", "entry", "text")
 NAMED = ("title", "heading", "definition", "url", "anchor")  # a whole line of these is a term too
-NEAR_POSITIONS, NEAR_SHARE = 5, 0.25
+NEAR_POSITIONS, NEAR_SHARE, CLOSE_ENOUGH = 5, 0.25, 4
 
 
 @dataclass
@@ -144,23 +144,25 @@ class ExhaustiveEngine:
         weights, score = Counter(), 0.0
         for run in query.runs:
             has_subject = not FUNCTION_WORDS.issuperset(run)
-            terms = []
-            for word in run:
-                share = scorer.function_word if has_subject and word in FUNCTION_WORDS else 1
-                terms.append((stem(word), share * self._field_idf(stem(word), scorer)))
-            for term, weight in terms:
-                weights[term] += weight
+            subjects = []
+            for at, word in enumerate(run):
+                is_minor = has_subject and word in FUNCTION_WORDS
+                weight = (scorer.function_word if is_minor else 1) * self._field_idf(stem(word), scorer)
+                weights[stem(word)] += weight
+                if not is_minor:
+                    subjects.append((at, stem(word), weight))
             weights[line_name(run)] += scorer.line_name * self._field_idf(line_name(run), scorer)
-            for (first, weight), (second, next_weight) in itertools.pairwise(terms):
-                closeness = self._closeness(document, first, second) if first != second else 0
-                score += scorer.nearness / (len(run) - 1) * min(weight, next_weight) * saturated(closeness, 1)
+            for (at, first, weight), (next_at, second, next_weight) in itertools.pairwise(subjects):
+                closeness = self._closeness(document, first, second, next_at - at) if first != second else 0
+                share = scorer.nearness / (len(subjects) - 1)
+                score += share * min(weight, next_weight) * saturated(closeness, 1)
         words = list(itertools.chain(*query.runs))
         exact = {stem(word) for word in words if word in document.spellings}
         for term, weight in weights.items():
             counts = self._weighted_counts(document, term, scorer)
             about = sum(counts.get(FIELDS[number], 0) for number in ABOUT_FIELDS)
             impact = saturated(sum(counts.values()), scorer.k1)
-            impact += scorer.about_share(len(words)) * saturated(about, ABOUT_K1)
+            impact += scorer.about * min(1, 3 / len(words)) * saturated(about, ABOUT_K1)
             score += weight * impact * (1 if term in exact or term.startswith("=") else scorer.stem_share)
         return score
 
@@ -178,12 +180,12 @@ class ExhaustiveEngine:
                 weighted[name] = scorer.weights[name] * counts[term] / (1 - b + b * relative_length)
         return weighted
 
-    def _closeness(self, document, first, second):
+    def _closeness(self, document, first, second, distance):
         closeness = 0.0
         for line in document.visible_lines:
             for at in (at for at, term in enumerate(line) if term == first):
-                if line[at + 1 : at + 2] == [second]:
+                if line[at + distance : at + distance + 1] == [second]:
                     closeness += 1
                 elif second in line[max(0, at - NEAR_POSITIONS) : at + NEAR_POSITIONS + 1]:
                     closeness += NEAR_SHARE
-        return closeness
+        return min(closeness, CLOSE_ENOUGH)

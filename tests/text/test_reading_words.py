@@ -102,12 +102,10 @@ def test_stemming_follows_the_language_of_the_page(index_site):
         assert found(index, query, correct=False) == {f"{lang}.html"}
 
 
-@pytest.mark.xfail(strict=True, reason="Folding takes one character at a time, so jamo are not composed")
 def test_decomposed_hangul_is_found_by_its_syllables(index_texts):
     assert found(index_texts({"a": unicodedata.normalize("NFD", "한글")}), "한글") == {"a"}
 
 
-@pytest.mark.xfail(strict=True, reason="Accents are folded before stemming, and Snowball's rules need them")
 def test_a_french_word_with_an_accented_ending_finds_its_other_forms(index_site):
     index = index_site({"fr.html": page("", "Les portes sont fermées", lang="fr")})
     assert found(index, "fermer", correct=False) == {"fr.html"}
