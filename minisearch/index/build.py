@@ -57,11 +57,29 @@ def build_index(
 
     Readers see the old index until the new one is whole. Leaving out a remembered source needs `replace`.
     """
+    return _build(
+        Path(path), lambda known: _choose_sources(as_sources(sources), known, replace), jobs, progress
+    )
+
+
+def add_sources(
+    sources: SourceLike | Iterable[SourceLike],
+    path: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    progress: Progress = lambda stage, done, total: None,
+) -> BuildReport:
+    """Build from these sources as well as the remembered ones."""
+    return _build(Path(path), lambda known: as_sources([*known, *as_sources(sources)]), jobs, progress)
+
+
+def _build(
+    index: Path, choose: Callable[[list[Source]], list[Source]], jobs: int | None, progress: Progress
+) -> BuildReport:
     if jobs is not None and jobs < 1:
         raise UsageError(f"jobs must be at least 1, not {jobs}.")
-    index = Path(path)
     with writing(index) as previous:
-        chosen = _choose_sources(as_sources(sources), previous.sources, replace)
+        chosen = choose(previous.sources)
         manifest = Manifest(generation=previous.generation + 1, sources=chosen)
         folder = manifest.folder(index)
         folder.mkdir()

@@ -16,6 +16,7 @@ from minisearch.sources.source import Source
 
 FORMAT = 1
 POINTER = "minisearch.json"
+CRAWLS = "crawls"  # the folder of crawl archives, which no build ever deletes
 _POINTER_DRAFT = "minisearch.json.new"
 _LOCK = "minisearch.lock"
 _GENERATION = re.compile(r"generation-\d+")
@@ -61,23 +62,36 @@ def checksum(path: Path) -> str:
     return digest.hexdigest()
 
 
+def claim(index: Path) -> None:
+    """Make `index` an index folder if it is not one yet, without building anything."""
+    with _locked(index):
+        pass
+
+
 @contextlib.contextmanager
 def writing(index: Path) -> Iterator[Manifest]:
     """Hold the index's write lock, and afterwards remove every generation but the published one."""
+    with _locked(index) as is_new:
+        try:
+            yield _clear_debris(index)
+        finally:
+            if not _clear_debris(index).generation and is_new and not (index / CRAWLS).exists():
+                shutil.rmtree(index, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def _locked(index: Path) -> Iterator[bool]:
+    """Yields whether the folder had to be created."""
     import filelock
 
     try:
         _refuse_foreign(index)
-        created = not index.exists()
+        is_new = not index.exists()
         index.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(index / _LOCK, blocking=False):
             if not (index / POINTER).exists():
                 _switch(index, Manifest())  # marks the folder as ours before any generation is in it
-            try:
-                yield _clear_debris(index)
-            finally:
-                if not _clear_debris(index).generation and created:
-                    shutil.rmtree(index, ignore_errors=True)
+            yield is_new
     except filelock.Timeout:
         raise StorageError(f"Another process is writing the index at {index}. Try again later.") from None
     except OSError as error:
