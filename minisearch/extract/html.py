@@ -24,11 +24,9 @@ _MAX_TITLE_CHARACTERS = 500
 _WITH_NOFOLLOW = bytes(flags | LINK_NOFOLLOW for flags in range(256))
 
 
-def read_html(page: Page, data: bytes) -> Page:
-    """Fill in `page`, which has its id and addresses, from its bytes."""
-    document = turbohtml.parse(
-        data, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
-    )
+def read_html(page: Page, data: bytes, charset: str | None = None) -> Page:
+    """Fill in `page`, which has its id and addresses, from its bytes and any charset that a server gave."""
+    document = _parse(data, charset)
     is_binary = b"\0" in data[:512] and not _MARKUP_OPENING.match(data)
     if is_binary and not (document.encoding or "").lower().startswith("utf-16"):
         raise PageError("binary data, not HTML")
@@ -49,10 +47,38 @@ def read_html(page: Page, data: bytes) -> Page:
     page.canonical = page.canonical and resolve(base, page.canonical)
     page.redirect = page.redirect and resolve(base, page.redirect)
     page.text, page.joins, page.links, page.link_blocks, page.link_flags = scan(document.encode())
-    if robots & {"nofollow", "none"}:
+    return obey_robots(page, robots)
+
+
+def obey_robots(page: Page, directives: set[str]) -> Page:
+    if directives & {"nofollow", "none"}:
         page.link_flags = page.link_flags.translate(_WITH_NOFOLLOW)
-    page.noindex = bool(robots & {"noindex", "none"})
+    page.noindex |= bool(directives & {"noindex", "none"})
     return page
+
+
+def decode_text(data: bytes, charset: str | None = None) -> str:
+    """Bytes that are not markup, decoded as a browser would, with every line ended by a newline."""
+    import turbohtml.detect  # noqa: F401 - registers the whatwg- codecs
+
+    encoding = _parse(data, charset).encoding or "utf-8"
+    text = data.decode(f"whatwg-{encoding}", "replace").removeprefix("\ufeff")
+    if "\0" in text[:512]:
+        raise PageError("binary data, not text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _parse(data: bytes, charset: str | None) -> turbohtml.Document:
+    try:
+        return turbohtml.parse(
+            data,
+            encoding=charset,
+            detect_encoding=True,
+            positions=False,
+            allow_declarative_shadow_roots=False,
+        )
+    except LookupError:  # browsers ignore a charset that they do not know
+        return _parse(data, None)
 
 
 def language_tag(declared: str) -> str:
