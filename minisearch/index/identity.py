@@ -139,7 +139,9 @@ def unique_ids(pages: Sequence[Page], sources: Sequence[Source]) -> list[str]:
     (number, repeated), uses = Counter((page.source, page.id) for page in pages).most_common(1)[0]
     if uses > 1:
         raise SourceError(f"{sources[number].path} has {uses} records with the _id {repeated!r}.")
-    paths = [Path(source.path).parts for source in sources]
+    paths = [
+        (source.path.strip("<>"),) if source.in_memory else Path(source.path).parts for source in sources
+    ]
     depth = 1
     while len({parts[-depth:] for parts in paths}) < len(paths):
         depth += 1

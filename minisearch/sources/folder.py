@@ -1,22 +1,22 @@
-"""A built site, or a `wget --mirror` tree with one folder for each host."""
+"""A built site, a folder of documents, or a `wget --mirror` tree with one folder for each host."""
 
-import fnmatch
-import itertools
+import operator
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
 
 from minisearch.errors import PageError, SourceError, UsageError
-from minisearch.extract.addresses import is_web_address, resolve
-from minisearch.extract.html import read_html
+from minisearch.extract.addresses import is_web_address, page_key, resolve
+from minisearch.extract.formats import DOCUMENT_SUFFIXES, HTML_SUFFIXES, Format, read_document
 from minisearch.page import MAX_PAGE_BYTES, Page
+from minisearch.sources.selection import Selection, is_source_copy
 from minisearch.sources.source import Skipped, Source, unknown_site
 
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 # wget names a file after its address, so a page may have any ending, or none.
 _MAYBE_HTML = re.compile(r"^[^.]*$|\?|\.(php|aspx?|jsp|cgi)$", re.IGNORECASE)
 _HTML_OPENING = re.compile(rb"<(!doctype html|html|head|body)[\s>]", re.IGNORECASE)
@@ -28,46 +28,88 @@ _HOST = re.compile(
 )
 
 
-class HtmlFile(msgspec.Struct, gc=False):
+class _Folder(NamedTuple):
     path: str
+    source: int
+    site: str
+    is_mirror: bool
+
+
+class File(msgspec.Struct, gc=False):
+    """Holds only what a listing has to hand: an update lists every file, and reads few."""
+
+    folder: _Folder
+    path: str  # within the folder
     size: int
-    page: Page
+    stamp: str
+    is_html: bool
 
     @property
     def name(self) -> str:
-        return self.page.id
+        return os.fsencode(self.path).decode(errors="backslashreplace")
+
+    def blank_page(self) -> Page:
+        _, source, site, is_mirror = self.folder
+        raw_path = os.fsencode(self.path)
+        if is_mirror:
+            host, _, path = raw_path.partition(b"/")
+            origin = host.decode(errors="replace").replace("+", ":")  # wget on Windows writes host+port
+            url = resolve(f"https://{origin}/", "./" + quote(path, safe="/?=&+,"))
+        else:
+            url = site + quote(raw_path)
+        return Page(self.name, url, url if is_mirror or site else unknown_site(source) + url, source)
 
     def read(self) -> Page:
         if self.size > MAX_PAGE_BYTES:
             raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MB")
         try:
-            return read_html(self.page, Path(self.path).read_bytes())
+            data = Path(self.folder.path, self.path).read_bytes()
         except OSError as error:
             raise PageError(f"unreadable ({error.strerror})") from error
+        return read_document(self.blank_page(), data, Format.HTML.value if self.is_html else "")
 
 
-def list_folder(source: Source, number: int, skipped: list[Skipped]) -> list[HtmlFile]:
-    root = Path(source.path)
-    mirror = not source.base_url and _is_mirror(root) if source.mirror is None else source.mirror
-    site = _site_address(source.base_url)
-    files = []
-    for name, entry in _walk(root, root, "", skipped):
-        if not _is_wanted(name, source) or not _is_html(entry, mirror) or (mirror and "/" not in name):
+def list_folder(source: Source, number: int, skipped: list[Skipped]) -> tuple[list[File], dict[str, File]]:
+    """The files to index, and by page key the documents to index only if a page links to them."""
+    mirror = not source.base_url and _is_mirror(Path(source.path)) if source.mirror is None else source.mirror
+    every_file = list(_files(_Folder(source.path, number, _site_address(source.base_url), mirror), skipped))
+    selection = Selection(source)
+    pages = [file for file in every_file if file.is_html]
+    documents = [file for file in every_file if not file.is_html]
+    if pages and documents:
+        is_page = {file.path for file in pages}.__contains__
+        documents = [file for file in documents if not is_source_copy(file.path, is_page)]
+    if source.include or source.exclude:
+        pages = [file for file in pages if selection.allows(file.path)]
+    if pages:
+        optional = (
+            file for file in documents if selection.allows(file.path) and not selection.names(file.path)
+        )
+        on_demand = {page_key(file.blank_page().address): file for file in optional}
+        return pages + [file for file in documents if selection.names(file.path)], on_demand
+    if documents := [file for file in documents if selection.allows_without_html(file.path)]:
+        return documents, {}
+    narrowed = " that --include and --exclude allow" if source.include or source.exclude else ""
+    raise SourceError(f"There are no HTML pages, PDF, Markdown or text files in {source.path}{narrowed}.")
+
+
+def _files(folder: _Folder, skipped: list[Skipped]) -> Iterator[File]:
+    setting = f"{folder.source} {folder.site} {folder.is_mirror:d} {folder.path}"
+    for path, entry in _walk(folder.path, folder.path, "", skipped):
+        if folder.is_mirror and "/" not in path:
             continue
-        raw_name = os.fsencode(name)
-        if mirror:
-            host, _, path = raw_name.partition(b"/")
-            origin = host.decode(errors="replace").replace("+", ":")  # wget on Windows writes host+port
-            url = resolve(f"https://{origin}/", "./" + quote(path, safe="/?=&+,"))
-        else:
-            url = site + quote(raw_name)
-        address = url if mirror or site else unknown_site(number) + url
-        page = Page(raw_name.decode(errors="backslashreplace"), url, address, number)
-        files.append(HtmlFile(entry.path, entry.stat().st_size, page))
-    if not files:
-        narrowed = " that --include and --exclude allow" if source.include or source.exclude else ""
-        raise SourceError(f"There are no HTML pages in {source.path}{narrowed}.")
-    return files
+        lower = entry.name.lower()
+        is_html = lower.endswith(HTML_SUFFIXES) or (folder.is_mirror and _opens_as_html(entry))
+        if not is_html and (not lower.endswith(DOCUMENT_SUFFIXES) or lower == "robots.txt"):
+            continue
+        try:
+            status = entry.stat()
+        except OSError as error:
+            skipped.append(Skipped(path, f"unreadable ({error.strerror})"))
+            continue
+        stamp = f"{setting}/{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        # Escaped, as a name in a legacy encoding could not be stored as UTF-8.
+        yield File(folder, path, status.st_size, stamp if stamp.isascii() else ascii(stamp), is_html)
 
 
 def _site_address(base_url: str) -> str:
@@ -78,39 +120,39 @@ def _site_address(base_url: str) -> str:
         raise UsageError(f"The base URL must be an address like https://docs.example/, not {base_url!r}.")
     site = site.partition("?")[0]
     # The address of the home page is the one that people have to hand.
-    return resolve(site, ".") if site.lower().endswith(_HTML_SUFFIXES) else site.removesuffix("/") + "/"
+    return resolve(site, ".") if site.lower().endswith(HTML_SUFFIXES) else site.removesuffix("/") + "/"
 
 
 def _is_mirror(root: Path) -> bool:
     entries = [entry for entry in root.iterdir() if not entry.name.startswith(".")]
     folders = [entry for entry in entries if entry.is_dir() and not (entry / "minisearch.json").exists()]
-    has_pages = any(entry.name.lower().endswith(_HTML_SUFFIXES) and entry.is_file() for entry in entries)
+    has_pages = any(entry.name.lower().endswith(HTML_SUFFIXES) and entry.is_file() for entry in entries)
     return bool(folders) and not has_pages and all(_HOST.fullmatch(folder.name) for folder in folders)
 
 
-def _walk(
-    root: Path, folder: Path, prefix: str, skipped: list[Skipped]
-) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def _walk(root: str, folder: str, prefix: str, skipped: list[Skipped]) -> list[tuple[str, os.DirEntry[str]]]:
     """Files in a repeatable order, without hidden ones or symlinks that lead out of `root`."""
     try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        entries = sorted(os.scandir(folder), key=operator.attrgetter("name"))
     except OSError as error:
-        skipped.append(Skipped(prefix or str(folder), f"unreadable ({error.strerror})"))
-        return
+        skipped.append(Skipped(prefix or folder, f"unreadable ({error.strerror})"))
+        return []
+    files = []
     for entry in entries:
-        name = prefix + entry.name
-        if entry.name.startswith("."):
+        if entry.name[0] == ".":
             continue
+        path = prefix + entry.name
         if entry.is_symlink() and (fault := _symlink_fault(root, entry)):
-            skipped.append(Skipped(name, fault))
-        elif entry.is_dir():
-            yield from _walk(root, Path(entry.path), f"{name}/", skipped)
+            skipped.append(Skipped(path, fault))
         elif entry.is_file():
-            yield name, entry
+            files.append((path, entry))
+        elif entry.is_dir():
+            files += _walk(root, entry.path, f"{path}/", skipped)
+    return files
 
 
-def _symlink_fault(root: Path, link: os.DirEntry[str]) -> str:
-    target, home = Path(os.path.realpath(link)), root.resolve()
+def _symlink_fault(root: str, link: os.DirEntry[str]) -> str:
+    target, home = Path(os.path.realpath(link)), Path(root).resolve()
     if not target.exists():
         return "unreadable (broken symlink)"
     if not target.is_relative_to(home):
@@ -120,26 +162,8 @@ def _symlink_fault(root: Path, link: os.DirEntry[str]) -> str:
     return "symlink to a folder that is read under its own name" if target.is_dir() else ""
 
 
-def _is_wanted(name: str, source: Source) -> bool:
-    return (not source.include or _matches(name, source.include)) and not _matches(name, source.exclude)
-
-
-def _matches(name: str, globs: tuple[str, ...]) -> bool:
-    """As in .gitignore, a glob may name a file or a folder, at any depth unless it starts with a slash."""
-    for glob in globs:
-        inner = glob.removeprefix("./").removeprefix("**/").strip("/")
-        starts = ("",) if glob.startswith("/") else ("", "*/")
-        middles = {inner, inner.replace("/**/", "/")}  # ** may stand for no folder at all
-        patterns = map("".join, itertools.product(starts, middles, ("", "/*")))
-        if any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns):
-            return True
-    return False
-
-
-def _is_html(entry: os.DirEntry[str], mirror: bool) -> bool:
-    if entry.name.lower().endswith(_HTML_SUFFIXES):
-        return True
-    if not (mirror and _MAYBE_HTML.search(entry.name) and os.access(entry, os.R_OK)):
+def _opens_as_html(entry: os.DirEntry[str]) -> bool:
+    if not (_MAYBE_HTML.search(entry.name) and os.access(entry, os.R_OK)):
         return False
     with Path(entry).open("rb") as file:
         return bool(_HTML_OPENING.search(file.read(1024)))

@@ -1,50 +1,67 @@
 """Picks the reader for each source."""
 
 import itertools
-import os
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
+import xxhash
 
 from minisearch.errors import SourceError
 from minisearch.sources import records
 from minisearch.sources.folder import list_folder
+from minisearch.sources.given import GivenRecords, SourceLike, as_sources
 from minisearch.sources.source import Item, Skipped, Source
 
-SourceLike = Source | str | os.PathLike[str]
+__all__ = ["Listing", "SourceLike", "as_sources", "list_sources"]
 
 
 class Listing(NamedTuple):
     items: Iterator[Item]
     total: int | None  # unknown when a source is streamed
-    skipped: list[Skipped]
-
-
-def as_sources(given: SourceLike | Iterable[SourceLike]) -> list[Source]:
-    """With absolute paths, so that an index can be refreshed from any folder."""
-    each = [given] if isinstance(given, Source | str | os.PathLike) else given
-    sources = [source if isinstance(source, Source) else Source(os.fspath(source)) for source in each]
-    if not all(source.path for source in sources):  # an unset shell variable must not publish the folder
-        raise SourceError("The name of a source is empty. Give . for the current folder.")
-    absolute = (msgspec.structs.replace(source, path=str(Path(source.path).resolve())) for source in sources)
-    return list({source.path: source for source in absolute}.values())
+    skipped: list[Skipped]  # complete once `items` has run out
+    on_demand: dict[str, Item]  # by page key: documents to index only if a page links to them
+    stamp: str  # changes whenever any of the above could; empty if that cannot be known
 
 
 def list_sources(sources: Sequence[Source]) -> Listing:
+    """Walks folders, but opens no file of records until `items` reaches it."""
     skipped: list[Skipped] = []
-    listed = [_list_source(source, number, skipped) for number, source in enumerate(sources)]
+    listed: list[Iterable[Item]] = []
+    on_demand: dict[str, Item] = {}
+    stamps = [ascii(list(sources))]
+    for number, source in enumerate(sources):
+        path = Path(source.path)
+        if source.in_memory:
+            listed.append(records.list_given_records(_records_of(source), source.path, number))
+        elif path.is_dir():
+            files, linkable = list_folder(source, number, skipped)
+            listed.append(files)
+            on_demand = {**linkable, **on_demand}
+            stamps += [file.stamp for file in itertools.chain(files, linkable.values())]
+        elif not path.exists():
+            raise SourceError(f"There is no folder or file at {path}.")
+        elif path.name.lower().endswith(records.SUFFIXES):
+            listed.append(records.list_records(path, number))
+            stamps.append(_file_stamp(path))
+        else:
+            raise SourceError(f"Cannot index {path}: give a folder of pages, or a .jsonl or .jsonl.gz file.")
     sizes = [len(items) for items in listed if isinstance(items, Sized)]
-    return Listing(itertools.chain(*listed), sum(sizes) if len(sizes) == len(listed) else None, skipped)
+    is_known = all(stamps) and not any(source.in_memory for source in sources)
+    stamp = xxhash.xxh3_128_hexdigest("\0".join([*stamps, ascii(skipped)]).encode()) if is_known else ""
+    total = sum(sizes) if len(sizes) == len(listed) else None
+    return Listing(itertools.chain(*listed), total, skipped, on_demand, stamp)
 
 
-def _list_source(source: Source, number: int, skipped: list[Skipped]) -> Iterable[Item]:
-    path = Path(source.path)
-    if path.is_dir():
-        return list_folder(source, number, skipped)
-    if not path.exists():
-        raise SourceError(f"There is no folder or file at {path}.")
-    if path.name.lower().endswith(records.SUFFIXES):
-        return records.list_records(path, number)
-    raise SourceError(f"Cannot index {path}: give a folder of pages, or a .jsonl or .jsonl.gz file.")
+def _records_of(source: Source) -> Iterable[object]:
+    if not isinstance(source, GivenRecords):
+        raise SourceError(
+            f"The index holds {source.path}, given in Python, which cannot be read again. "
+            "Pass them to build_index again, or name the other sources with --replace to drop them."
+        )
+    return source.records
+
+
+def _file_stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}" if path.is_file() else ""

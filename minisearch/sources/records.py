@@ -1,10 +1,10 @@
-"""JSON Lines, gzipped or not: one record a line with `_id`, `title`, `text`, `url` and `links`."""
+"""Records, from JSON Lines (gzipped or not) or Python, with `_id`, `title`, `text`, `url` and `links`."""
 
 import gzip
 import io
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -37,6 +37,7 @@ class RecordLine(msgspec.Struct, gc=False):
     name: str
     line: str
     source: int
+    stamp: str = ""
 
     @property
     def size(self) -> int:
@@ -65,6 +66,19 @@ class RecordLine(msgspec.Struct, gc=False):
 def link_name(record_id: str) -> str:
     """An id as it stands in `Page.links`, where tabs and newlines are taken."""
     return record_id.replace("\t", "%09").replace("\n", "%0A")
+
+
+def list_given_records(records: Iterable[object], name: str, source_number: int) -> Iterator[RecordLine]:
+    number = 0
+    for number, record in enumerate(records, 1):
+        place = f"{name}, record {number}"
+        try:  # copied at once: the caller may reuse one dict, and its other keys need not be JSON
+            line = msgspec.json.encode(msgspec.convert(record, _Record)).decode()
+        except (msgspec.ValidationError, UnicodeEncodeError) as error:
+            raise SourceError(f"{place}: {error}.") from error
+        yield RecordLine(place, line, source_number)
+    if not number:
+        raise SourceError(f"There are no records in {name}. An iterator can be read only once.")
 
 
 def list_records(path: Path, source_number: int) -> Iterator[RecordLine]:

@@ -16,6 +16,7 @@ class Source(msgspec.Struct, frozen=True):
     include: tuple[str, ...] = ()  # globs on the path within the folder
     exclude: tuple[str, ...] = ()
     mirror: bool | None = None  # whether it has one subfolder for each host; None to tell by looking
+    in_memory: bool = False  # records given in Python; `path` is then only a name
 
 
 class Skipped(NamedTuple):
@@ -31,6 +32,10 @@ class Item(Protocol):
 
     @property
     def size(self) -> int: ...
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever what `read` returns could. Empty if that cannot be known."""
 
     def read(self) -> Page: ...
 
