@@ -14,6 +14,7 @@ from minisearch.errors import MinisearchError
 if TYPE_CHECKING:
     from minisearch.graph.rank import pagerank
     from minisearch.index.build import build_index
+    from minisearch.index.crawling import crawl
     from minisearch.search.results import Hit, Results
     from minisearch.search.searcher import Index, open_index
     from minisearch.sources.source import Source
@@ -28,6 +29,7 @@ __all__ = [
     "Source",
     "analyze",
     "build_index",
+    "crawl",
     "create_app",
     "open_index",
     "pagerank",
@@ -41,6 +43,7 @@ _MODULES = {
     "Source": "sources.source",
     "analyze": "text.analyser",
     "build_index": "index.build",
+    "crawl": "index.crawling",
     "create_app": "web.app",
     "open_index": "search.searcher",
     "pagerank": "graph.rank",

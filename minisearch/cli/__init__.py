@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from minisearch.cli.crawling import crawl
 from minisearch.cli.indexing import index
 from minisearch.cli.searching import search
 from minisearch.cli.serving import demo, serve
@@ -24,7 +25,7 @@ class _Notices(logging.Handler):
         click.echo(self.format(record), err=True)
 
 
-@click.group(cls=_Commands, commands=[demo, index, search, serve])
+@click.group(cls=_Commands, commands=[crawl, demo, index, search, serve])
 @click.version_option(package_name="minisearch")
 def main() -> None:
     """Search a website, manual, intranet or web archive, in English and Chinese.
