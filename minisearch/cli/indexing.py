@@ -23,7 +23,12 @@ _EXAMPLES = 3
 @click.argument("sources", nargs=-1, type=click.Path(), metavar="[SOURCE]...")
 @index_option
 @click.option("--base-url", default="", metavar="URL", help="Where the folder is published.")
-@click.option("--include", multiple=True, metavar="GLOB", help="Index only these files. Repeatable.")
+@click.option(
+    "--include",
+    multiple=True,
+    metavar="GLOB",
+    help="Index only these files; *.pdf, *.md or *.txt adds those to the HTML. Repeatable.",
+)
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out these files. Repeatable.")
 @click.option("--mirror/--no-mirror", default=None, help="Whether each subfolder is a host.  [default: look]")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one per core]")
@@ -40,7 +45,7 @@ def index(
     replace: bool,
     as_json: bool,
 ) -> None:
-    """Index built sites, wget mirrors and JSON Lines files.
+    """Index built sites, folders of documents, wget mirrors, WARC and JSON Lines files.
 
     With no SOURCE, read again the ones that the index remembers.
 

@@ -12,6 +12,7 @@ from minisearch.sources import records
 from minisearch.sources.folder import list_folder
 from minisearch.sources.given import GivenRecords, SourceLike, as_sources
 from minisearch.sources.source import Item, Skipped, Source
+from minisearch.sources.warc.items import list_archives
 
 __all__ = ["Listing", "SourceLike", "as_sources", "list_sources"]
 
@@ -29,6 +30,7 @@ def list_sources(sources: Sequence[Source]) -> Listing:
     skipped: list[Skipped] = []
     listed: list[Iterable[Item]] = []
     on_demand: dict[str, Item] = {}
+    archives: dict[int, Source] = {}
     stamps = [ascii(list(sources))]
     for number, source in enumerate(sources):
         path = Path(source.path)
@@ -44,8 +46,15 @@ def list_sources(sources: Sequence[Source]) -> Listing:
         elif path.name.lower().endswith(records.SUFFIXES):
             listed.append(records.list_records(path, number))
             stamps.append(_file_stamp(path))
+        elif source.is_archive:
+            archives[number] = source
+            stamps.append(_file_stamp(path))
         else:
-            raise SourceError(f"Cannot index {path}: give a folder of pages, or a .jsonl or .jsonl.gz file.")
+            raise SourceError(
+                f"Cannot index {path}: give a folder, or a .jsonl or .warc file, gzipped or not."
+            )
+    if archives:
+        listed.append(list_archives(archives, skipped))
     sizes = [len(items) for items in listed if isinstance(items, Sized)]
     is_known = all(stamps) and not any(source.in_memory for source in sources)
     stamp = xxhash.xxh3_128_hexdigest("\0".join([*stamps, ascii(skipped)]).encode()) if is_known else ""

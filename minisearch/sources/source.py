@@ -18,6 +18,10 @@ class Source(msgspec.Struct, frozen=True):
     mirror: bool | None = None  # whether it has one subfolder for each host; None to tell by looking
     in_memory: bool = False  # records given in Python; `path` is then only a name
 
+    @property
+    def is_archive(self) -> bool:
+        return self.path.lower().endswith((".warc", ".warc.gz"))
+
 
 class Skipped(NamedTuple):
     name: str
