@@ -32,7 +32,7 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     configured = numba.config.CACHE_DIR
     # numba notices edits to a kernel's own file, but not to the helpers and constants that it imports.
-    version = f"{_source_digest(function.__module__)}-{numba.config.BOUNDSCHECK or 0}"
+    version = f"{source_digest(function.__module__)}-{numba.config.BOUNDSCHECK or 0}"
     numba.config.CACHE_DIR = str(Path(configured or CACHE_FOLDER / "kernels", version))
     try:
         compiled.enable_caching()
@@ -54,10 +54,11 @@ def without_type_checks(compiled: Function, *example: object) -> Function:
 
 
 @functools.cache
-def _source_digest(module: str) -> str:
+def source_digest(module: str) -> str:
+    """Of a module and all of this package that it imports."""
     path = Path(__file__).parent.parent.joinpath(*module.split(".")).with_suffix(".py")
     source = path.read_text(encoding="utf-8") if path.is_file() else ""
-    imported = "".join(map(_source_digest, _OWN_IMPORT.findall(source)))
+    imported = "".join(map(source_digest, _OWN_IMPORT.findall(source)))
     return hashlib.sha256((source + imported).encode()).hexdigest()[:16]
 
 

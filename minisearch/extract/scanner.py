@@ -75,7 +75,7 @@ _ELEMENT = _record("traits", "inherited", "holds", "first_block", "first_link")
 _PIECE = _record("place", "value", "furniture_opens", "furniture_closes")
 _STATE = _record(
     *("depth", "shallowest", "text_size", "links_size", "block_count", "link_count"),
-    *("block_start", "gap", "fragment", "block_fragment", "last_id", "opens_item"),
+    *("block_start", "gap", "fragment", "block_fragment", "last_id", "last_id_traits", "opens_item"),
     *("link_depth", "link_target", "link_alt", "link_text", "link_block"),
 )
 
@@ -173,7 +173,7 @@ def _open_element(scan: _Scan, state: Record, tag: Record) -> None:
     element.inherited = parent.inherited | traits
     element.first_block, element.first_link = state.block_count, state.link_count
     if tag.id:
-        state.last_id = tag.id
+        state.last_id, state.last_id_traits = tag.id, traits
         # A label's own id is the best link to it, then one inside it, then the last one before it.
         if element.inherited & _LABEL and not state.fragment:
             state.fragment = tag.id
@@ -261,7 +261,9 @@ def _begin_block(scan: _Scan, state: Record, traits: int) -> None:
     kind = CODE if traits & IS_CODE else ENTRY if is_entry else PARAGRAPH
     if traits & _LABEL:
         kind = MAIN_HEADING if traits & IS_MAIN_HEADING else HEADING if traits & IS_HEADING else DEFINITION
-    state.block_fragment = state.last_id if traits & _LABEL else 0
+    # A section's id names its heading, but not a definition term that happens to come first in it.
+    is_named = traits & _LABEL and not (kind == DEFINITION and state.last_id_traits & BLOCK)
+    state.block_fragment = state.last_id if is_named else 0
     state.last_id = 0
     scan.text[state.text_size] = kind
     state.text_size += 1

@@ -1,48 +1,45 @@
 """Builds a generation, stage by stage, and publishes it."""
 
+import dataclasses
 import functools
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from minisearch.errors import SourceError, UsageError
 from minisearch.extract.addresses import path_words
-from minisearch.extract.html import read_html
 from minisearch.graph.rank import rank_pages
 from minisearch.graph.traps import find_traps
 from minisearch.index.catalogue import write_catalogue
-from minisearch.index.generations import Manifest, publish, writing
+from minisearch.index.generations import FORMAT, Manifest, publish, writing
 from minisearch.index.merge import RunMerger
 from minisearch.index.occurrences import TITLE_LINE, URL_LINE
+from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Progress, Reading
 from minisearch.index.runs import Batch, invert, invert_batch
 from minisearch.index.site import Documents, settle_documents
-from minisearch.index.store import StoreWriter
-from minisearch.index.survey import SiteSurvey, survey_batch
+from minisearch.index.updates import Previous, recipe
 from minisearch.index.votes import without_self_links
-from minisearch.page import Page
-from minisearch.sources.listing import Listing, SourceLike, as_sources, list_sources
-from minisearch.sources.source import Item, Skipped, Source
+from minisearch.sources.listing import SourceLike, as_sources, list_sources
+from minisearch.sources.source import Skipped, Source
 from minisearch.text.stemming import stemmer_number
 from minisearch.workers import core_count, map_in_order
 
-Progress = Callable[[str, int, int | None], None]  # the stage, pages done, and their total if known
-
-_READ_BATCH_BYTES = 4 << 20
+_REPORT = "report.json"
 _INVERT_BATCH_BYTES = 4 << 20
-_PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class BuildReport:
     pages: int
     links: int
     dangling: list[str]  # ids of the pages that link to no page of the index
     traps: list[list[str]]
     skipped: list[Skipped]
+    parsed: int  # pages that were new or changed, and so had to be read
 
 
 def build_index(
@@ -55,7 +52,8 @@ def build_index(
 ) -> BuildReport:
     """Index folders and JSON Lines files at `path`. With no sources, refresh the ones it remembers.
 
-    Readers see the old index until the new one is whole. Leaving out a remembered source needs `replace`.
+    Only what has changed is parsed again. Readers see the old index until the new one is whole.
+    Leaving out a remembered source needs `replace`.
     """
     return _build(
         Path(path), lambda known: _choose_sources(as_sources(sources), known, replace), jobs, progress
@@ -78,12 +76,17 @@ def _build(
 ) -> BuildReport:
     if jobs is not None and jobs < 1:
         raise UsageError(f"jobs must be at least 1, not {jobs}.")
-    with writing(index) as previous:
-        chosen = choose(previous.sources)
-        manifest = Manifest(generation=previous.generation + 1, sources=chosen)
+    with writing(index) as published:
+        chosen = choose(published.sources)
+        listing, previous = list_sources(chosen), Previous(index, published)
+        manifest = Manifest(FORMAT, published.generation + 1, chosen, listing.stamp, recipe())
+        if previous.is_up_to_date(manifest):
+            report = msgspec.json.decode((previous.folder / _REPORT).read_bytes(), type=BuildReport)
+            return dataclasses.replace(report, parsed=0)
         folder = manifest.folder(index)
         folder.mkdir()
-        report = _write_generation(folder, chosen, jobs or core_count(), progress)
+        report = _write_generation(folder, chosen, Reading(listing, previous), jobs or core_count(), progress)
+        (folder / _REPORT).write_bytes(msgspec.json.encode(report))
         publish(index, manifest)
     return report
 
@@ -103,11 +106,12 @@ def _choose_sources(given: list[Source], remembered: list[Source], replace: bool
     return [known.get(source.path, source) if source == Source(source.path) else source for source in given]
 
 
-def _write_generation(folder: Path, sources: Sequence[Source], jobs: int, progress: Progress) -> BuildReport:
-    listing = list_sources(sources)
-    survey = _read_pages(folder, listing, jobs, progress)
+def _write_generation(
+    folder: Path, sources: Sequence[Source], reading: Reading, jobs: int, progress: Progress
+) -> BuildReport:
+    survey = reading.read(folder, jobs, progress)
     documents = settle_documents(survey, sources)
-    skipped = listing.skipped + survey.skipped + documents.skipped
+    skipped = survey.skipped + documents.skipped
     del survey
     graph = without_self_links(documents.graph)
     write_catalogue(folder, documents, graph, rank_pages(graph))
@@ -119,35 +123,8 @@ def _write_generation(folder: Path, sources: Sequence[Source], jobs: int, progre
         dangling=[ids[number] for number in np.flatnonzero(np.diff(documents.graph.starts) == 0)],
         traps=[[ids[number] for number in trap] for trap in find_traps(documents.graph)],
         skipped=skipped,
+        parsed=reading.parsed,
     )
-
-
-def _read_pages(folder: Path, listing: Listing, jobs: int, progress: Progress) -> SiteSurvey:
-    survey, store = SiteSurvey(), StoreWriter(folder)
-    progress("Reading", 0, listing.total)
-    for surveyed, packed in map_in_order(survey_batch, _item_batches(listing.items), jobs, _warm_reading):
-        survey.add(surveyed)
-        store.append(packed)
-        progress("Reading", len(survey.summaries) + len(survey.skipped), listing.total)
-    store.finish()
-    return survey
-
-
-def _warm_reading() -> None:
-    read_html(Page("warm-up"), b"<p>")
-    survey_batch([])
-
-
-def _item_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += item.size + _PAGE_OVERHEAD_BYTES
-        if size >= _READ_BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _invert_documents(folder: Path, documents: Documents, jobs: int, progress: Progress) -> None:
@@ -163,7 +140,7 @@ def _invert_documents(folder: Path, documents: Documents, jobs: int, progress: P
 
 def _document_batches(folder: Path, documents: Documents) -> Iterator[Batch]:
     spans = documents.text_spans
-    batch_of = (spans[:, 1] + _PAGE_OVERHEAD_BYTES * np.arange(len(spans))) // _INVERT_BATCH_BYTES
+    batch_of = (spans[:, 1] + PAGE_OVERHEAD_BYTES * np.arange(len(spans))) // _INVERT_BATCH_BYTES
     cuts = [0, *(np.flatnonzero(np.diff(batch_of)) + 1).tolist(), len(spans)]
     for first, end in itertools.pairwise(cuts):
         pages, anchors = documents.pages[first:end], documents.anchors[first:end]

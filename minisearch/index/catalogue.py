@@ -1,7 +1,8 @@
 """What the index knows of each document, apart from its words."""
 
 import functools
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from minisearch.kernel import Array
 from minisearch.page import Page
 
 FACETS = ("site", "folder", "lang")
+_NEARLY_ALL = 0.9
 _FACET_VALUES = "facets.json"
 
 
@@ -30,7 +32,7 @@ def write_catalogue(folder: Path, documents: Documents, graph: LinkGraph, ranks:
     save_strings(folder, "urls", (page.url for page in documents.pages))
     save_strings(folder, "titles", documents.titles)
     values = {}
-    for name, column in zip(FACETS, zip(*map(_facets_of, documents.pages), strict=True), strict=True):
+    for name, column in zip(FACETS, _facet_columns(documents.pages), strict=True):
         numbers = numbering()
         save_arrays(folder, **{f"facet_{name}": number_all(numbers, column)})
         values[name] = list(numbers)
@@ -45,10 +47,25 @@ def write_catalogue(folder: Path, documents: Documents, graph: LinkGraph, ranks:
     )
 
 
-def _facets_of(page: Page) -> Iterable[str]:
-    host = host_of(page.address)
-    top, slash, _ = path_of(page.address).partition("/")
-    return "" if host.endswith(UNKNOWN_HOST_SUFFIX) else host, top if slash else "", page.language
+def _facet_columns(pages: Sequence[Page]) -> tuple[list[str], ...]:
+    places = [page.address.partition("?")[0].rpartition("/")[0] + "/" for page in pages]
+    counts = Counter(places)
+    hosts = {
+        place: "" if (host := host_of(place)).endswith(UNKNOWN_HOST_SUFFIX) else host for place in counts
+    }
+    paths = {place: tuple(path_of(place).split("/")[:-1]) for place in counts}
+    depth = 1
+    # Where one folder holds nearly everything, such as docs/en/, the ones inside it tell pages apart.
+    while True:
+        sizes: Counter[tuple[str, ...]] = Counter()
+        for place, count in counts.items():
+            sizes[paths[place][:depth]] += count * (len(paths[place]) > depth)
+        if max(sizes.values()) < _NEARLY_ALL * len(pages):
+            break
+        depth += 1
+    folders = {place: "/".join(path[:depth]) for place, path in paths.items()}
+    languages = [page.language for page in pages]
+    return [hosts[place] for place in places], [folders[place] for place in places], languages
 
 
 class Catalogue:

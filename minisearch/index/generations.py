@@ -28,6 +28,8 @@ class Manifest(msgspec.Struct):
     format: int = FORMAT
     generation: int = 0  # 0 until the first build finishes
     sources: list[Source] = []
+    stamp: str = ""  # of the sources' state when they were read; empty if unknown
+    recipe: str = ""  # of the code that read them
     checksums: dict[str, str] = {}
 
     def folder(self, index: Path) -> Path:
@@ -60,6 +62,17 @@ def checksum(path: Path) -> str:
         while piece := file.read(1 << 18):
             digest.update(piece)
     return digest.hexdigest()
+
+
+def damaged_files(index: Path, manifest: Manifest) -> Iterator[tuple[Path, str]]:
+    """Each with what is wrong with it."""
+    for name, expected in manifest.checksums.items():
+        path = manifest.folder(index) / name
+        try:
+            if checksum(path) != expected:
+                yield path, "has changed since it was written"
+        except FileNotFoundError:
+            yield path, "is missing"
 
 
 def claim(index: Path) -> None:

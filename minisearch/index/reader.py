@@ -8,7 +8,7 @@ from minisearch.errors import StorageError
 from minisearch.index.arrays import map_array, map_bytes
 from minisearch.index.blocks import Postings
 from minisearch.index.catalogue import Catalogue
-from minisearch.index.generations import Manifest, checksum, read_manifest
+from minisearch.index.generations import Manifest, damaged_files, read_manifest
 from minisearch.index.lexicon import Lexicon
 from minisearch.index.merge import POSTINGS
 from minisearch.index.store import Store
@@ -21,10 +21,6 @@ class Reader:
     def __init__(self, index: Path, manifest: Manifest) -> None:
         self._index, self.manifest = index.absolute(), manifest
         folder = manifest.folder(index)
-        # Kernels do not check bounds, so they must never see a damaged array.
-        for name, expected in manifest.checksums.items():
-            if checksum(folder / name) != expected:
-                raise _damage(folder / name, "has changed since it was written")
         self.store = Store(folder)
         self.catalogue = Catalogue(folder)
         languages = self.catalogue.facets["lang"].values
@@ -51,13 +47,12 @@ def open_reader(index: Path) -> Reader:
         if not manifest.generation:
             raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
         try:
-            return Reader(index, manifest)
-        except FileNotFoundError as error:
-            if read_manifest(index) == manifest:  # otherwise a build replaced it while it was being opened
-                raise _damage(Path(error.filename), "is missing") from error
+            # Kernels do not check bounds, so they must never see a damaged array.
+            damage = next(damaged_files(index, manifest), None)
+            if damage is None:
+                return Reader(index, manifest)
+            problem = "The index is damaged: {} {}. Rebuild it with `minisearch index`.".format(*damage)
         except OSError as error:
-            raise StorageError(f"Cannot read the index at {index}: {error.strerror}") from error
-
-
-def _damage(path: Path, fault: str) -> StorageError:
-    return StorageError(f"The index is damaged: {path} {fault}. Rebuild it with `minisearch index`.")
+            problem = f"Cannot read the index at {index}: {error.strerror}"
+        if read_manifest(index) == manifest:  # otherwise a build replaced it while it was being opened
+            raise StorageError(problem)

@@ -6,7 +6,7 @@ end, in frames small enough to unpack for a snippet. `pages.zst` holds the rest,
 
 import bisect
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ import zstandard
 
 from minisearch.graph.links import starts_of
 from minisearch.index.arrays import map_array, map_bytes, save_arrays
+from minisearch.kernel import Array
 from minisearch.page import Page
 
 FRAME_BYTES = 8192
@@ -26,20 +27,23 @@ class PackedPages(NamedTuple):
     records: bytes
     frames: list[bytes]
     text_size: int
+    stamps: list[int]  # for each page, of the item that it was read from
 
 
-def pack_pages(pages: Sequence[Page], text: bytes) -> PackedPages:
+def pack_pages(pages: Sequence[Page], text: bytes, stamps: list[int]) -> PackedPages:
     """`text` is the pages' texts, joined."""
     compress = zstandard.ZstdCompressor(level=1).compress
     records = [(msgspec.structs.replace(page, text=b""), len(page.text)) for page in pages]
     frames = [compress(text[start : start + FRAME_BYTES]) for start in range(0, len(text), FRAME_BYTES)]
-    return PackedPages(compress(msgspec.msgpack.encode(records)), frames, len(text))
+    return PackedPages(compress(msgspec.msgpack.encode(records)), frames, len(text), stamps)
 
 
 class StoreWriter:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._record_sizes: list[int] = []
+        self._text_sizes: list[int] = []
+        self._stamps: list[Array] = []
         self._frame_sizes: list[int] = []
         self._frame_text_sizes: list[int] = []
 
@@ -48,6 +52,8 @@ class StoreWriter:
             pages.write(batch.records)
             text.write(b"".join(batch.frames))
         self._record_sizes.append(len(batch.records))
+        self._text_sizes.append(batch.text_size)
+        self._stamps.append(np.array(batch.stamps, np.uint64))
         self._frame_sizes += map(len, batch.frames)
         self._frame_text_sizes += (min(FRAME_BYTES, left) for left in range(batch.text_size, 0, -FRAME_BYTES))
 
@@ -55,6 +61,9 @@ class StoreWriter:
         save_arrays(
             self._folder,
             record_offsets=starts_of(self._record_sizes),
+            batch_starts=starts_of(list(map(len, self._stamps))),
+            batch_text_starts=starts_of(self._text_sizes),
+            stamps=np.concatenate([np.empty(0, np.uint64), *self._stamps]),
             frame_offsets=starts_of(self._frame_sizes),
             frame_text_starts=starts_of(self._frame_text_sizes),
         )
@@ -66,12 +75,14 @@ class _Decompressor(threading.local):
 
 
 _decompressor = _Decompressor()
+_decode_records = msgspec.msgpack.Decoder(list[tuple[Page, int]]).decode
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self._text, self._records = map_bytes(folder / _TEXT), map_bytes(folder / _PAGES)
         self._record_offsets = map_array(folder, "record_offsets")
+        self._batch_text_starts = map_array(folder, "batch_text_starts")
         self._frame_offsets = map_array(folder, "frame_offsets").data
         self._frame_text_starts = map_array(folder, "frame_text_starts").data
 
@@ -83,16 +94,12 @@ class Store:
         text = b"".join([_decompressor.unpack(self._text[offsets[at] : offsets[at + 1]]) for at in frames])
         return text[start - starts[first] : end - starts[first]]
 
-    def pages(self) -> Iterator[Page]:
-        """Every page that was read, including duplicates and redirects."""
-        text_start = 0
-        for start, end in zip(self._record_offsets[:-1], self._record_offsets[1:], strict=True):
-            records = msgspec.msgpack.decode(
-                _decompressor.unpack(self._records[start:end]), type=list[tuple[Page, int]]
-            )
-            starts = starts_of(np.array([size for _, size in records]))
-            text = self.text(text_start, text_start + starts[-1])
-            text_start += starts[-1]
-            for number, (page, _) in enumerate(records):
-                page.text = text[starts[number] : starts[number + 1]]
-                yield page
+    def batch(self, number: int) -> list[Page]:
+        """Pages as they were read, including duplicates and redirects."""
+        start, end = self._record_offsets[number : number + 2].tolist()
+        records = _decode_records(_decompressor.unpack(self._records[start:end]))
+        text, text_start = self.text(*self._batch_text_starts[number : number + 2].tolist()), 0
+        for page, size in records:
+            page.text = text[text_start : text_start + size]
+            text_start += size
+        return [page for page, _ in records]

@@ -14,8 +14,9 @@ from minisearch.errors import PageError
 from minisearch.extract.addresses import page_key, resolve
 from minisearch.graph.links import starts_of
 from minisearch.index.store import PackedPages, pack_pages
+from minisearch.index.updates import stamp_number
 from minisearch.kernel import Array, kernel
-from minisearch.page import BLOCK_END, CONTENT_BIT, FRAGMENT_MARK, Page
+from minisearch.page import BLOCK_END, CONTENT_BIT, FRAGMENT_MARK, LINK_NOFOLLOW, Page
 from minisearch.sources.source import Item, Skipped
 
 BLOCK = np.dtype(
@@ -64,7 +65,7 @@ def number_all(numbers: defaultdict[Any, int], keys: Sequence[Hashable]) -> Arra
 
 
 def survey_batch(items: Sequence[Item]) -> tuple[Survey, PackedPages]:
-    pages, skipped = [], []
+    pages, stamps, skipped = [], [], []
     for item in items:
         try:
             page = item.read()
@@ -74,6 +75,7 @@ def survey_batch(items: Sequence[Item]) -> tuple[Survey, PackedPages]:
             if page.noindex:  # nothing that such a page says is kept
                 page = Page(page.id, "", page.address, page.source, redirect=page.redirect, noindex=True)
             pages.append(page)
+            stamps.append(stamp_number(item))
     text = b"".join(page.text for page in pages)
     block_starts = starts_of([len(page.joins) for page in pages])
     blocks, digests = np.zeros(block_starts[-1], BLOCK), np.zeros(len(pages), np.uint64)
@@ -83,7 +85,7 @@ def survey_batch(items: Sequence[Item]) -> tuple[Survey, PackedPages]:
     in_block = links[links["block"] >= 0]
     blocks["linked"][block_starts[in_block["page"]] + in_block["block"]] = True
     summaries = list(map(_summarise, pages, digests.tolist()))
-    return Survey(summaries, blocks, links, targets, link_texts, skipped), pack_pages(pages, text)
+    return Survey(summaries, blocks, links, targets, link_texts, skipped), pack_pages(pages, text, stamps)
 
 
 def _summarise(page: Page, digest: int) -> Summary:
@@ -190,8 +192,14 @@ class SiteSurvey:
         self.summaries += survey.summaries
         self.skipped += survey.skipped
 
+    def followed_keys(self) -> set[str]:
+        """The keys of the pages that links lead to, other than `nofollow` ones."""
+        links, targets = self.links(), list(self.targets)
+        followed = np.flatnonzero(np.bincount(links["target"][links["flags"] & LINK_NOFOLLOW == 0]))
+        return {target for number in followed.tolist() if isinstance(target := targets[number], str)}
+
     def blocks(self) -> Array:
-        return np.concatenate(self._blocks, dtype=BLOCK)
+        return np.concatenate([np.empty(0, BLOCK), *self._blocks], dtype=BLOCK)
 
     def links(self) -> Array:
-        return np.concatenate(self._links)
+        return np.concatenate([np.empty(0, LINK), *self._links])

@@ -11,19 +11,19 @@ def explain_score(
 ) -> Explanation:
     """`parts` holds each clause's score, then each pair's."""
     labels, holders = plan.labels(), plan.scales.holders[query.clauses["term"]].tolist()
-    described = list(map(_describe, labels, holders))
-    described += ((f"{labels[first]} near {labels[second]}", "") for _, first, second, _ in query.neighbours)
-    terms = [
-        Explanation(label, value, detail)
-        for (label, detail), value in zip(described, parts.tolist(), strict=True)
-        if value
-    ]
+    scores = parts.tolist()
+    terms = list(map(_explain_term, labels, holders, scores))
+    for (_, first, second, _), score in zip(query.neighbours.tolist(), scores[len(labels) :], strict=True):
+        terms.append(Explanation(f"{labels[first]} … {labels[second]}", score, "close together", "nearness"))
+    terms = [term for term in terms if term.value]
     terms.sort(key=lambda term: -term.value)
     text = Explanation("text", sum(term.value for term in terms), plan.scales.scorer.name, terms)
     links = Explanation("PageRank", link_score, f"{pagerank:.3g}, {pagerank * pages:.2f} times the average")
     return Explanation("score", text.value + links.value, parts=[text, links])
 
 
-def _describe(label: str, holders: int) -> tuple[str, str]:
+def _explain_term(token: str, holders: int, score: float) -> Explanation:
     detail = f"in {holders:,} page{'s' * (holders != 1)}"
-    return ("the query as a title, heading or link" if label.startswith("=") else label), detail
+    if token.startswith("="):
+        return Explanation("the query as a title, heading or link", score, detail, "name", holders)
+    return Explanation(token, score, detail, "word", holders)

@@ -26,4 +26,4 @@ def _allows(name: str, wanted: str, value: str) -> bool:
         return any(f".{host}".endswith(f".{wanted}") for host in (value, value.partition(":")[0]))
     if name == "lang":
         return f"{value}-".startswith(f"{wanted.replace('_', '-')}-")
-    return value == wanted.strip("/")
+    return f"/{wanted.strip('/')}/" in f"/{value}/"

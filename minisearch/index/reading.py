@@ -1,0 +1,67 @@
+"""Runs the first stage of a build over all sources."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from minisearch.extract.addresses import likely_keys
+from minisearch.extract.html import read_html
+from minisearch.index.store import StoreWriter
+from minisearch.index.survey import SiteSurvey, survey_batch
+from minisearch.index.updates import Previous
+from minisearch.page import Page
+from minisearch.sources.listing import Listing
+from minisearch.sources.source import Item
+from minisearch.workers import map_in_order
+
+Progress = Callable[[str, int, int | None], None]  # the stage, pages done, and their total if known
+
+PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
+_BATCH_BYTES = 4 << 20
+
+
+class Reading:
+    def __init__(self, listing: Listing, previous: Previous) -> None:
+        self._listing, self._previous = listing, previous
+        self.parsed = 0
+
+    def read(self, folder: Path, jobs: int, progress: Progress) -> SiteSurvey:
+        """Store every page in `folder`, then the documents that those link to, until there are no more."""
+        survey, store = SiteSurvey(), StoreWriter(folder)
+        items: Iterable[Item] = self._listing.items
+        total, waiting = self._listing.total, dict(self._listing.on_demand)
+        progress("Reading", 0, total)
+        while True:
+            for surveyed, packed in map_in_order(survey_batch, self._batches(items), jobs, _warm_up):
+                survey.add(surveyed)
+                store.append(packed)
+                progress("Reading", len(survey.summaries) + len(survey.skipped), total)
+            items = _take_linked(waiting, survey)
+            if not items:
+                break
+            total = total and total + len(items)
+        store.finish()
+        survey.skipped[:0] = self._listing.skipped
+        return survey
+
+    def _batches(self, items: Iterable[Item]) -> Iterator[list[Item]]:
+        batch, size = [], 0
+        for item in items:
+            batch.append(self._previous.reuse(item))
+            self.parsed += batch[-1] is item
+            size += item.size + PAGE_OVERHEAD_BYTES
+            if size >= _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+
+def _take_linked(waiting: dict[str, Item], survey: SiteSurvey) -> list[Item]:
+    followed = survey.followed_keys() if waiting else ()
+    linked = {spelling for key in followed for spelling in (key, *likely_keys(key))}
+    return [waiting.pop(key) for key in list(waiting) if key in linked]
+
+
+def _warm_up() -> None:
+    read_html(Page("warm-up"), b"<p>")
+    survey_batch([])

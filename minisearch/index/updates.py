@@ -1,0 +1,76 @@
+"""What a build can take from the generation before it: unchanged pages, or everything."""
+
+import functools
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from minisearch.index.arrays import map_array
+from minisearch.index.generations import Manifest, damaged_files
+from minisearch.index.store import Store
+from minisearch.kernel import source_digest
+from minisearch.page import Page
+from minisearch.sources.source import Item
+
+
+def recipe() -> str:
+    """Changes with any of the code that builds an index, as what that code made before may then differ."""
+    return source_digest("minisearch.index.build")
+
+
+def stamp_number(item: Item) -> int:
+    """0 for an item that cannot tell whether it has changed."""
+    stamp = item.stamp
+    return xxhash.xxh3_64_intdigest(stamp.encode(errors="surrogatepass")) if stamp else 0
+
+
+class StoredPage(msgspec.Struct, gc=False):
+    """Stands in for an item that has not changed since it was stored."""
+
+    name: str
+    size: int
+    stamp: str
+    store: tuple[str, str]  # its folder, and a checksum that tells it from others that stood there
+    batch: int
+    place: int
+
+    def read(self) -> Page:
+        return _stored_batch(self.store, self.batch)[self.place]
+
+
+@functools.lru_cache(2)
+def _stored_batch(store: tuple[str, str], batch: int) -> list[Page]:
+    return Store(Path(store[0])).batch(batch)
+
+
+class Previous:
+    """The published generation, if it is whole and was built by this same code."""
+
+    def __init__(self, index: Path, manifest: Manifest) -> None:
+        self._manifest, self.folder = manifest, manifest.folder(index)
+        self._is_usable = manifest.recipe == recipe() and not any(damaged_files(index, manifest))
+
+    def is_up_to_date(self, wanted: Manifest) -> bool:
+        same = (wanted.stamp, wanted.sources) == (self._manifest.stamp, self._manifest.sources)
+        return self._is_usable and bool(wanted.stamp) and same
+
+    def reuse(self, item: Item) -> Item:
+        place = self._places.get(stamp_number(item))
+        return StoredPage(item.name, item.size, item.stamp, self._store, *place) if place else item
+
+    @functools.cached_property
+    def _store(self) -> tuple[str, str]:
+        return str(self.folder), self._manifest.checksums["stamps.npy"]
+
+    @functools.cached_property
+    def _places(self) -> dict[int, tuple[int, int]]:
+        if not self._is_usable:
+            return {}
+        stamps, starts = map_array(self.folder, "stamps"), map_array(self.folder, "batch_starts").tolist()
+        return {
+            stamp: (batch, place)
+            for batch in range(len(starts) - 1)
+            for place, stamp in enumerate(stamps[starts[batch] : starts[batch + 1]].tolist())
+            if stamp
+        }
