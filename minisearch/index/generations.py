@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -49,11 +49,26 @@ def read_manifest(index: Path) -> Manifest:
                 f"The index at {index} has format {found} and this minisearch reads format {FORMAT}. "
                 "Upgrade minisearch."
             )
-        return msgspec.json.decode(data, type=Manifest)
+        return _with_paths(msgspec.json.decode(data, type=Manifest), _from_index, index)
     except (FileNotFoundError, NotADirectoryError):
         return Manifest()
     except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise StorageError(f"Cannot read {index / POINTER}: {error}") from error
+
+
+def _with_paths(manifest: Manifest, convert: Callable[[str, Path], str], index: Path) -> Manifest:
+    sources = [msgspec.structs.replace(each, path=convert(each.path, index)) for each in manifest.sources]
+    return msgspec.structs.replace(manifest, sources=sources)
+
+
+def _to_index(path: str, index: Path) -> str:
+    """A crawl archive is remembered by its place in the index, so that the folder can be moved."""
+    crawls = index.resolve() / CRAWLS
+    return f"{CRAWLS}/{Path(path).relative_to(crawls).as_posix()}" if crawls in Path(path).parents else path
+
+
+def _from_index(path: str, index: Path) -> str:
+    return str(index.resolve() / path) if path.startswith(f"{CRAWLS}/") else path
 
 
 def checksum(path: Path) -> str:
@@ -134,7 +149,7 @@ def _refuse_foreign(index: Path) -> None:
 
 def _switch(index: Path, manifest: Manifest) -> None:
     draft = index / _POINTER_DRAFT
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+    draft.write_bytes(msgspec.json.format(msgspec.json.encode(_with_paths(manifest, _to_index, index))))
     _sync(draft)
     draft.replace(index / POINTER)
     _sync(index)
