@@ -45,7 +45,19 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call, to be inlined into them."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    compiled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    specialise = compiled.get_call_template
+    # Left alone, numba compiles a helper again for each integer width and each constant that it is passed.
+    compiled.get_call_template = lambda types, named: specialise(tuple(map(_widened, types)), named)
+    return cast(Function, compiled)
+
+
+def _widened(argument_type: Any) -> Any:
+    return (
+        numba.int64
+        if isinstance(argument_type, numba.types.Integer)
+        else numba.types.unliteral(argument_type)
+    )
 
 
 def without_type_checks(compiled: Function, *example: object) -> Function:
