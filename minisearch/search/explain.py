@@ -17,7 +17,7 @@ def explain_score(
         terms.append(Explanation(f"{labels[first]} … {labels[second]}", score, "close together", "nearness"))
     terms = [term for term in terms if term.value]
     terms.sort(key=lambda term: -term.value)
-    text = Explanation("text", sum(term.value for term in terms), plan.scales.scorer.name, terms)
+    text = Explanation("text", sum(term.value for term in terms), plan.scales.scorer.name, parts=terms)
     links = Explanation("PageRank", link_score, f"{pagerank:.3g}, {pagerank * pages:.2f} times the average")
     return Explanation("score", text.value + links.value, parts=[text, links])
 

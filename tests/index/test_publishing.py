@@ -60,6 +60,7 @@ def test_what_a_killed_build_left_is_cleared_by_the_next(site, path):
 
 
 def test_a_second_writer_is_turned_away(site, path):
+    write_site(site, {"new.html": page("New", "so that there is something to build")})
     with pytest.raises(StorageError, match="Another process"):
         minisearch.build_index(site, path, progress=lambda *_: minisearch.build_index(site, path))
 

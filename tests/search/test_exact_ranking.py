@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from minisearch.index import build as building
+from minisearch.index import reading
 from minisearch.ranking.scorers import SCORERS
 from tests.search.exhaustive import ExhaustiveEngine
 from tests.search.random_site import QUERY_KINDS, any_word, random_site
@@ -28,7 +29,7 @@ def build_in_batches(build, site):
     def build_with(jobs):
         stages = []
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(building, "_READ_BATCH_BYTES", 60_000)
+            patch.setattr(reading, "_BATCH_BYTES", 60_000)
             patch.setattr(building, "_INVERT_BATCH_BYTES", 35_000)
             index = build(site[1], jobs=jobs, progress=lambda stage, done, total: stages.append(stage))
         assert min(stages.count("Reading"), stages.count("Indexing")) > 5
