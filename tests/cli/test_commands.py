@@ -19,7 +19,7 @@ PAGES = {
     "site/otter.html": page("Otter", "<p>An otter (海獭) swims. \x1b]0;title\x07 Use --dry-run.</p>"),
     "site/trap.html": page("Trap", '<a href="trap.html">again</a>'),
     "site/image.html": b"GIF89a\0\0",
-    "empty/notes.txt": "no pages here",
+    "empty/notes.odt": "no pages here",
 }
 
 
@@ -104,10 +104,10 @@ def test_finding_nothing_is_not_a_failure(indexing):
     [
         ("index absent --index new", "no folder or file"),
         ("index '' --index new", "empty"),
-        ("index empty --index new", "no HTML pages"),
+        ("index empty --index new", "no pages"),
         ("index --index new", "Name a folder"),
         ("index site --index empty", "not an index"),
-        ("index site --index empty/notes.txt", "is a file"),
+        ("index site --index empty/notes.odt", "is a file"),
         ("index --exclude drafts", "Name the SOURCE"),
         ("search otter --index new", "no index at new"),
         ("search otter --scorer magic", "Unknown scorer 'magic'"),
