@@ -19,6 +19,7 @@ _REFRESH = re.compile(
     r"""\s*(?P<seconds>[\d.]+)[;,\s]+(?:url\s*=\s*)?(?P<quote>["']?)(?P<target>.*)""", re.IGNORECASE
 )
 _MARKUP_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
+_UNPRINTED = re.compile(r"\x1b\[[\d;]*[mK]|\0")  # a terminal's colour codes, and stray NULs
 _SLOWEST_REDIRECT_SECONDS = 10  # a page that waits longer is there to be read
 _MAX_TITLE_CHARACTERS = 500
 _WITH_NOFOLLOW = bytes(flags | LINK_NOFOLLOW for flags in range(256))
@@ -61,11 +62,12 @@ def decode_text(data: bytes, charset: str | None = None) -> str:
     """Bytes that are not markup, decoded as a browser would, with every line ended by a newline."""
     import turbohtml.detect  # noqa: F401 - registers the whatwg- codecs
 
-    encoding = _parse(data, charset).encoding or "utf-8"
+    # Without its tags, as a <meta charset> that a text quotes says nothing of the text.
+    encoding = _parse(data.replace(b"<", b">"), charset).encoding or "utf-8"
     text = data.decode(f"whatwg-{encoding}", "replace").removeprefix("\ufeff")
-    if "\0" in text[:512]:
+    if text.count("\0", 0, 512) > 1:
         raise PageError("binary data, not text")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _UNPRINTED.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _parse(data: bytes, charset: str | None) -> turbohtml.Document:

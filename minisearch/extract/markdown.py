@@ -26,7 +26,8 @@ _OWN_ID = re.compile(r"\{ ?#([\w.:-]+) ?\}$")
 def read_markdown(page: Page, text: str) -> Page:
     settings: dict[str, str] = {}
     if found := _FRONT_MATTER.match(text):
-        settings = {key.lower(): _scalar(value) for key, value in _SETTING.findall(found[2])}
+        top_level = found[2].partition("\n[")[0]  # TOML's tables have keys of their own
+        settings = {key.lower(): _scalar(value) for key, value in _SETTING.findall(top_level)}
         text = text[found.end() :]
     tokens = _RENDERER.parse(text)
     heading = _name_headings(tokens)

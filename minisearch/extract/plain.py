@@ -6,7 +6,7 @@ from minisearch.page import Page
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
-_WRAP_IN_UNSPACED_TEXT = re.compile(rf"(?<={_UNSPACED})\r?\n(?={_UNSPACED})")
+_WRAP_IN_UNSPACED_TEXT = re.compile(rf"(?<={_UNSPACED})[ \t\r]*\n[ \t]*(?={_UNSPACED})")
 _FIRST_LINE = re.compile(r"^.*[^\W_].*", re.MULTILINE)
 _MAX_TITLE_LINE = 120
 

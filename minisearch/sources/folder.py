@@ -12,7 +12,7 @@ import msgspec
 
 from minisearch.errors import PageError, SourceError, UsageError
 from minisearch.extract.addresses import is_web_address, page_key, resolve
-from minisearch.extract.formats import DOCUMENT_SUFFIXES, HTML_SUFFIXES, Format, read_document
+from minisearch.extract.formats import DOCUMENT_SUFFIXES, HTML_SUFFIXES, Format, format_of, read_document
 from minisearch.page import MAX_PAGE_BYTES, Page
 from minisearch.sources.selection import Selection, is_source_copy
 from minisearch.sources.source import Skipped, Source, unknown_site
@@ -66,7 +66,8 @@ class File(msgspec.Struct, gc=False):
             data = Path(self.folder.path, self.path).read_bytes()
         except OSError as error:
             raise PageError(f"unreadable ({error.strerror})") from error
-        return read_document(self.blank_page(), data, Format.HTML.value if self.is_html else "")
+        kind = None if self.is_html else format_of("", self.path)
+        return read_document(self.blank_page(), data, (kind or Format.HTML).value)
 
 
 def list_folder(source: Source, number: int, skipped: list[Skipped]) -> tuple[list[File], dict[str, File]]:

@@ -78,8 +78,8 @@ def _member_records(member: Member, offset: int, report: Report) -> Iterator[Rec
     faults = []  # held back, as a failed checksum would report the same damage again
     stream = io.BufferedReader(member, 1 << 16)
     yield from _records(stream, lambda position: Place(offset, position), lambda *fault: faults.append(fault))
-    for position, fault in faults:
-        report(offset + position, fault)
+    for _ in faults:  # the member is whole, so a record that ends early is not a truncated file
+        report(offset, DAMAGED)
 
 
 def _records(stream: BinaryIO, place_of: Callable[[int], Place], report: Report) -> Iterator[Record]:
