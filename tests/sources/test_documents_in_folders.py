@@ -7,7 +7,7 @@ import pytest
 from minisearch import Source
 from minisearch.extract.addresses import page_key
 from minisearch.sources.listing import as_sources, list_sources
-from tests.sites import page, write_records, write_site
+from tests.sites import found, page, write_records, write_site
 
 DOCUMENTS = dict.fromkeys(["a.pdf", "guide/b.pdf", "guide/c.md", "d.txt", "robots.txt", ".e.md"], "otter")
 PAGES = dict.fromkeys(["index.html", "guide/f.html"], page("Otter"))
@@ -90,3 +90,9 @@ def test_a_listing_s_stamp_follows_every_source(tmp_path):
         seen.add(listing(site, records).stamp)
     assert len(seen) == len(changes) + 1
     assert listing(site, [{"_id": 1, "text": "otter"}]).stamp == ""
+
+
+def test_linked_documents_are_searchable_and_the_rest_are_not(index_site):
+    linked = {"index.html": page("Home", '<a href="a.md">notes</a>'), "a.md": "otter [more](b.txt)"}
+    index = index_site(linked | {"b.txt": "otter dens", "c.txt": "otter secrets"})
+    assert found(index, "otter") == {"a.md", "b.txt"}
