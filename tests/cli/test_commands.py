@@ -104,7 +104,7 @@ def test_finding_nothing_is_not_a_failure(indexing):
     [
         ("index absent --index new", "no folder or file"),
         ("index '' --index new", "empty"),
-        ("index empty --index new", "no pages"),
+        ("index empty --index new", "no HTML pages"),
         ("index --index new", "Name a folder"),
         ("index site --index empty", "not an index"),
         ("index site --index empty/notes.odt", "is a file"),
