@@ -85,6 +85,9 @@ def _require_pages(
     pages: Sequence[Page], representatives: Array, sources: Sequence[Source], skipped: list[Skipped]
 ) -> None:
     fruitful = {page.source for page, kept in zip(pages, representatives != NO_PAGE, strict=True) if kept}
+    archives = {number for number, source in enumerate(sources) if source.is_archive}
+    if fruitful & archives:  # newer archives may hold every page of an older one
+        fruitful |= archives
     for number, source in enumerate(sources):
         if number not in fruitful:
             reasons = "; ".join(sorted({each.reason for each in skipped}))
