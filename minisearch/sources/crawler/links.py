@@ -1,6 +1,7 @@
 """Where a fetched page leads."""
 
 import functools
+import re
 from typing import NamedTuple
 
 from minisearch.extract.addresses import resolve
@@ -10,6 +11,8 @@ from minisearch.extract.robots_header import robots_directives
 from minisearch.page import LINK_NOFOLLOW, Page
 from minisearch.sources.crawler.response import Response
 from minisearch.sources.crawler.spelling import tidy
+
+_NAMES_A_PATH = re.compile(rb"(?:https?:)?+[\w./]")
 
 
 class Exits(NamedTuple):
@@ -29,12 +32,17 @@ def read_exits(address: str, response: Response) -> Exits:
         for line, flags in zip(page.links.split(b"\n"), page.link_flags, strict=False)
     )
     exits = Exits([], [], page.redirect and tidy(page.redirect), page.text)
+    base = page.base or address
+    folder = resolve(base, ".")
     for href, is_nofollow in hrefs:
-        if target := resolve(page.base or address, href.decode(errors="replace")):
-            (exits.unfollowed if is_nofollow else exits.links).append(_tidied(target))
+        # Most links lead to the same place from any page of a folder, so they share a cache entry.
+        if target := _target(folder if _NAMES_A_PATH.match(href) else base, href):
+            (exits.unfollowed if is_nofollow else exits.links).append(target)
     if page.canonical:
         exits.links.append(tidy(page.canonical))
     return exits
 
 
-_tidied = functools.lru_cache(maxsize=1 << 14)(tidy)
+@functools.lru_cache(maxsize=1 << 14)
+def _target(base: str, href: bytes) -> str:
+    return tidy(resolve(base, href.decode(errors="replace")))

@@ -12,7 +12,7 @@ from warcio.warcwriter import BufferWARCWriter
 from minisearch.sources.crawler.fetching import USER_AGENT
 from minisearch.sources.crawler.response import KEPT_HEADERS, Response
 
-_COMPRESSION_LEVEL = 2  # several times as fast as the usual 9, for a file about a quarter larger
+_COMPRESSION_LEVEL = 2  # the usual 9 would cost more time than parsing
 
 
 class Record(NamedTuple):

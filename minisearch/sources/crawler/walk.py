@@ -104,7 +104,7 @@ class Walk:
             except FetchError as error:
                 self._note_unanswered(lead, error, before)
                 return False
-            if not await self._keep(lead, response, earlier if response == before else None):
+            if not self._keep(lead, response, earlier if response == before else None):
                 self._found.settled.add(lead.address)
                 return False
         self._found.settled.add(lead.address)
@@ -125,10 +125,10 @@ class Walk:
     def _note_broken(self, lead: Lead, reason: str) -> None:
         self._found.broken[lead.address] = BrokenLink(lead.address, reason, lead.referrer)
 
-    async def _keep(self, lead: Lead, response: Response, same: Capture | None) -> bool:
+    def _keep(self, lead: Lead, response: Response, same: Capture | None) -> bool:
         """Journal a page or a redirect, and report anything else."""
         if response.body or (response.status in REDIRECTS and response.header("Location")):
-            packed = same.packed() if same else await asyncio.to_thread(records.pack, lead.address, response)
+            packed = same.packed() if same else records.pack(lead.address, response)
             self._found.captures[lead.address] = self._archive.append(response, packed)
             return True
         if response.status < 300:

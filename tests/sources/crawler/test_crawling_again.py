@@ -1,5 +1,6 @@
 import gzip
 import itertools
+import socket
 from pathlib import Path
 
 import pytest
@@ -158,3 +159,10 @@ def test_an_interrupted_crawl_resumes(site, crawl, tmp_path, lost_bytes):
 def test_two_crawls_cannot_share_an_archive(site, crawl):
     with pytest.raises(StorageError, match="Another process is crawling"):
         crawl(site.url, progress=lambda *counts: crawl(site.url))
+
+
+def test_a_refused_connection_is_named(crawl):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        report = crawl(f"http://127.0.0.1:{deaf.getsockname()[1]}/", limits={"response_seconds": 2})
+    assert "cannot connect" in report.failures[0].reason

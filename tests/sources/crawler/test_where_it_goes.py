@@ -1,8 +1,10 @@
 import base64
 import gzip
+import ssl
 from pathlib import Path
 
 import pytest
+import trustme
 
 from minisearch.sources.crawler.credentials import Credentials
 from minisearch.sources.crawler.scope import OUTSIDE, Scope, Start
@@ -205,3 +207,18 @@ def test_the_report_names_broken_links_and_what_was_skipped(serve, crawl):
     assert report.broken == [(site.url + name, reason, site.url) for name, reason in reasons.items()]
     assert report.skipped == [(site.url + name, "not a page or document") for name in ("data", "logo.png")]
     assert not report.failures
+
+
+def test_an_untrusted_certificate_is_refused(serve, crawl):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    site = serve({"/": linking("home")}, tls=context)
+    assert "certificate is not trusted" in crawl(site.url).failures[0].reason
+    assert not site.log
+
+
+def test_a_link_that_is_only_a_query_stays_on_its_own_page(serve, crawl):
+    site = serve(
+        {"/": linking("home", "a", "b"), "/a": linking("a", "?x=1"), "/b": linking("b", "?x=1")}, linking
+    )
+    assert site.pages_in(crawl(site.url)) == {"/", "/a", "/b", "/a?x=1", "/b?x=1"}
