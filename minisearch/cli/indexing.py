@@ -84,9 +84,9 @@ def progress_bar() -> Iterator["Progress"]:
 
 
 def summary(report: "BuildReport", seconds: float) -> str:
-    lines = [
-        f"Indexed {counted(report.pages, 'page')} and {counted(report.links, 'link')} in {seconds:.1f} s."
-    ]
+    size = f"{counted(report.pages, 'page')} and {counted(report.links, 'link')}"
+    changes = f" ({report.parsed:,} new or changed)" if report.parsed < report.pages else ""
+    lines = [f"Indexed {size} in {seconds:.1f} s{changes}."]
     lines.append(_listed(counted(len(report.dangling), "dangling page"), report.dangling))
     traps = [trap[0] + (f" with {len(trap) - 1} more" if len(trap) > 1 else "") for trap in report.traps]
     lines.append(_listed(counted(len(traps), "trap"), traps))

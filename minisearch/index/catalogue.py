@@ -12,8 +12,8 @@ import numpy as np
 from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX, host_of, path_of
 from minisearch.graph.links import LinkGraph
 from minisearch.index.arrays import Strings, map_array, save_arrays, save_strings
+from minisearch.index.numbering import number_all, numbering
 from minisearch.index.site import Documents
-from minisearch.index.survey import number_all, numbering
 from minisearch.kernel import Array
 from minisearch.page import Page
 

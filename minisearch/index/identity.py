@@ -8,7 +8,8 @@ import numpy as np
 
 from minisearch.errors import SourceError
 from minisearch.extract.addresses import likely_keys, page_key
-from minisearch.index.survey import RecordLink, Summary, Target
+from minisearch.index.link_table import RecordLink, Target
+from minisearch.index.survey import Summary
 from minisearch.kernel import Array
 from minisearch.page import Page
 from minisearch.sources.records import link_name

@@ -12,8 +12,8 @@ from minisearch.graph.links import starts_of
 from minisearch.index.arrays import map_array, map_bytes, save_arrays
 from minisearch.index.blocks import ANY_FORM, FORM_BITS
 from minisearch.index.keys import FIRST_STEMMER, NO_KEY, STEM_MARK, WORD_MARK, as_codes, find_key, key_table
+from minisearch.index.numbering import number_all, numbering
 from minisearch.index.occurrences import UNSTEMMED
-from minisearch.index.survey import number_all, numbering
 from minisearch.kernel import Array
 from minisearch.text.stemming import LANGUAGES, stem
 

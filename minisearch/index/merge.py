@@ -21,8 +21,8 @@ from minisearch.index.blocks import (
     write_table,
 )
 from minisearch.index.lexicon import form_bits, group_keys, write_lexicon
+from minisearch.index.numbering import number_all, numbering
 from minisearch.index.runs import Run
-from minisearch.index.survey import number_all, numbering
 from minisearch.kernel import Array, helper, kernel
 from minisearch.page import FIELD_COUNT
 

@@ -16,6 +16,7 @@ import zstandard
 
 from minisearch.graph.links import starts_of
 from minisearch.index.arrays import map_array, map_bytes, save_arrays
+from minisearch.index.link_table import LinkTable, Target
 from minisearch.kernel import Array
 from minisearch.page import Page
 
@@ -30,12 +31,13 @@ class PackedPages(NamedTuple):
     stamps: list[int]  # for each page, of the item that it was read from
 
 
-def pack_pages(pages: Sequence[Page], text: bytes, stamps: list[int]) -> PackedPages:
+def pack_pages(pages: Sequence[Page], text: bytes, links: LinkTable, stamps: list[int]) -> PackedPages:
     """`text` is the pages' texts, joined."""
     compress = zstandard.ZstdCompressor(level=1).compress
-    records = [(msgspec.structs.replace(page, text=b""), len(page.text)) for page in pages]
+    records = [(msgspec.structs.replace(page, text=b"", links=b""), len(page.text)) for page in pages]
     frames = [compress(text[start : start + FRAME_BYTES]) for start in range(0, len(text), FRAME_BYTES)]
-    return PackedPages(compress(msgspec.msgpack.encode(records)), frames, len(text), stamps)
+    batch = msgspec.msgpack.encode((records, links.targets, links.texts, links.numbers.tobytes()))
+    return PackedPages(compress(batch), frames, len(text), stamps)
 
 
 class StoreWriter:
@@ -75,7 +77,9 @@ class _Decompressor(threading.local):
 
 
 _decompressor = _Decompressor()
-_decode_records = msgspec.msgpack.Decoder(list[tuple[Page, int]]).decode
+_decode_batch = msgspec.msgpack.Decoder(
+    tuple[list[tuple[Page, int]], list[Target], list[bytes], bytes]
+).decode
 
 
 class Store:
@@ -94,12 +98,15 @@ class Store:
         text = b"".join([_decompressor.unpack(self._text[offsets[at] : offsets[at + 1]]) for at in frames])
         return text[start - starts[first] : end - starts[first]]
 
-    def batch(self, number: int) -> list[Page]:
-        """Pages as they were read, including duplicates and redirects."""
+    def batch(self, number: int) -> list[tuple[Page, LinkTable]]:
+        """Pages as they were read, including duplicates and redirects, but with their links resolved."""
         start, end = self._record_offsets[number : number + 2].tolist()
-        records = _decode_records(_decompressor.unpack(self._records[start:end]))
-        text, text_start = self.text(*self._batch_text_starts[number : number + 2].tolist()), 0
+        records, targets, texts, numbers = _decode_batch(_decompressor.unpack(self._records[start:end]))
+        text = self.text(*self._batch_text_starts[number : number + 2].tolist())
+        links = np.frombuffer(numbers, "<i4").reshape(-1, 2)
+        pages, text_start, link_start = [], 0, 0
         for page, size in records:
-            page.text = text[text_start : text_start + size]
-            text_start += size
-        return [page for page, _ in records]
+            page.text, link_end = text[text_start : text_start + size], link_start + len(page.link_flags)
+            pages.append((page, LinkTable(targets, texts, links[link_start:link_end])))
+            text_start, link_start = text_start + size, link_end
+        return pages

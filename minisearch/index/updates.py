@@ -8,6 +8,7 @@ import xxhash
 
 from minisearch.index.arrays import map_array
 from minisearch.index.generations import Manifest, damaged_files
+from minisearch.index.link_table import LinkTable
 from minisearch.index.store import Store
 from minisearch.kernel import source_digest
 from minisearch.page import Page
@@ -36,11 +37,14 @@ class StoredPage(msgspec.Struct, gc=False):
     place: int
 
     def read(self) -> Page:
-        return _stored_batch(self.store, self.batch)[self.place]
+        return _stored_batch(self.store, self.batch)[self.place][0]
+
+    def links(self) -> LinkTable:
+        return _stored_batch(self.store, self.batch)[self.place][1]
 
 
 @functools.lru_cache(2)
-def _stored_batch(store: tuple[str, str], batch: int) -> list[Page]:
+def _stored_batch(store: tuple[str, str], batch: int) -> list[tuple[Page, LinkTable]]:
     return Store(Path(store[0])).batch(batch)
 
 

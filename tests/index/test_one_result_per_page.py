@@ -117,7 +117,7 @@ def test_a_noindex_page_is_not_found_and_not_stored(index_site):
         {"a.html": page("Draft", "secret", '<meta name="robots" content="none">'), "b.html": TARGET}
     )
     assert found(index, "secret draft") == set()
-    assert not any(b"secret" in each.text for each in index.reader.store.batch(0))
+    assert not any(b"secret" in each.text for each, _ in index.reader.store.batch(0))
 
 
 @pytest.mark.parametrize(
