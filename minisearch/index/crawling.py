@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from minisearch.errors import UsageError
-from minisearch.index.build import BuildReport, Progress, add_sources
+from minisearch.index.build import BuildReport, add_sources
 from minisearch.index.generations import CRAWLS, claim
 from minisearch.sources.crawler.credentials import Credentials
 from minisearch.sources.crawler.options import DEFAULT_DELAY, DEFAULT_MAX_PAGES, Limits, Options
 from minisearch.sources.crawler.report import CrawlReport
 from minisearch.sources.crawler.run import crawl_to_archive
 from minisearch.sources.crawler.scope import Start
+from minisearch.sources.crawler.walk import Progress
 
 
 @dataclass(frozen=True)

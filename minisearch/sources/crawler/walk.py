@@ -153,7 +153,9 @@ class Walk:
             self._redirect(lead, exits.refresh)
         for address in exits.unfollowed:
             if address not in self._frontier:
-                self._found.skipped.setdefault(address, "linked with nofollow")
+                self._found.skipped.setdefault(
+                    address, self._scope.refusal(address) or "linked with nofollow"
+                )
         leads = self._new_leads(exits.links, lead.depth + 1, lead.address)
         if leads and self._repetition.is_endless(lead.address, exits.text):
             self._found.skipped.update((each.address, traps.REPETITIVE) for each in leads)
