@@ -1,5 +1,7 @@
 """The `minisearch` command. Each subcommand imports the library only when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import logging
 from typing import Any
 
@@ -10,6 +12,8 @@ from minisearch.cli.indexing import index
 from minisearch.cli.searching import search
 from minisearch.cli.serving import demo, serve
 from minisearch.errors import MinisearchError
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
@@ -36,6 +40,9 @@ def main() -> None:
       minisearch search "connection pool"
       minisearch serve
     """
+    # numba's objects all live to the end, and scanning them again and again is a tenth of a small build.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("minisearch")
     logger.handlers = [_Notices()]
     logger.setLevel(logging.INFO)

@@ -1,7 +1,5 @@
 """`minisearch crawl`."""
 
-import atexit
-import gc
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -17,7 +15,6 @@ if TYPE_CHECKING:
     from minisearch.sources.crawler.report import CrawlReport
 
 _BROKEN_LINKS_SHOWN = 20
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @click.command()
@@ -51,9 +48,6 @@ def crawl(
       minisearch crawl https://docs.example/manual/ --exclude changelog
     """
     started = time.perf_counter()
-    # numba's objects all live to the end, and scanning them again and again is a tenth of a small crawl.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
     headers = {
         name.strip(): value.strip() for name, _, value in (line.partition(":") for line in header_lines)
     }

@@ -15,7 +15,7 @@ from minisearch.cli.common import counted, index_option, json_option, print_json
 
 if TYPE_CHECKING:
     from minisearch.index.build import BuildReport
-    from minisearch.index.reading import Progress
+    from minisearch.sources.source import Progress
 
 _EXAMPLES = 3
 

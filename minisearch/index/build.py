@@ -18,13 +18,13 @@ from minisearch.index.catalogue import write_catalogue
 from minisearch.index.generations import FORMAT, Manifest, publish, writing
 from minisearch.index.merge import RunMerger
 from minisearch.index.occurrences import TITLE_LINE, URL_LINE
-from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Progress, Reading
+from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Reading
 from minisearch.index.runs import Batch, invert, invert_batch
 from minisearch.index.site import Documents, settle_documents
 from minisearch.index.updates import Previous, recipe
 from minisearch.index.votes import without_self_links
 from minisearch.sources.listing import SourceLike, as_sources, list_sources
-from minisearch.sources.source import Skipped, Source
+from minisearch.sources.source import Progress, Skipped, Source
 from minisearch.text.stemming import stemmer_number
 from minisearch.workers import core_count, map_in_order
 

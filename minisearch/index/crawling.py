@@ -13,7 +13,7 @@ from minisearch.sources.crawler.options import DEFAULT_DELAY, DEFAULT_MAX_PAGES,
 from minisearch.sources.crawler.report import CrawlReport
 from minisearch.sources.crawler.run import crawl_to_archive
 from minisearch.sources.crawler.scope import Start
-from minisearch.sources.crawler.walk import Progress
+from minisearch.sources.source import Progress
 
 
 @dataclass(frozen=True)

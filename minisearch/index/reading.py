@@ -1,6 +1,6 @@
 """Runs the first stage of a build over all sources."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from minisearch.extract.addresses import likely_keys
@@ -10,10 +10,8 @@ from minisearch.index.survey import SiteSurvey, survey_batch
 from minisearch.index.updates import Previous
 from minisearch.page import Page
 from minisearch.sources.listing import Listing
-from minisearch.sources.source import Item
+from minisearch.sources.source import Item, Progress
 from minisearch.workers import map_in_order
-
-Progress = Callable[[str, int, int | None], None]  # the stage, pages done, and their total if known
 
 PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
 _BATCH_BYTES = 4 << 20

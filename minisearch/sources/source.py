@@ -1,11 +1,14 @@
 """What every kind of source shares."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import msgspec
 
 from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX
 from minisearch.page import Page
+
+Progress = Callable[[str, int, int | None], None]  # the stage, pages done, and their total if known
 
 
 class Source(msgspec.Struct, frozen=True):

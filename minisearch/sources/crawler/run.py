@@ -12,8 +12,8 @@ from minisearch.sources.crawler.options import Options
 from minisearch.sources.crawler.report import CrawlReport
 from minisearch.sources.crawler.scope import Start
 from minisearch.sources.crawler.verdict import choose_captures
-from minisearch.sources.crawler.walk import Progress, Walk
-from minisearch.sources.source import Skipped
+from minisearch.sources.crawler.walk import Walk
+from minisearch.sources.source import Progress, Skipped
 
 
 def crawl_to_archive(

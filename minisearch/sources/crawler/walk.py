@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from minisearch.errors import PageError
 from minisearch.extract.addresses import resolve
@@ -19,8 +19,7 @@ from minisearch.sources.crawler.response import REDIRECTS, CutOffError, FetchErr
 from minisearch.sources.crawler.scope import Scope, Start
 from minisearch.sources.crawler.sitemaps import SITEMAP_BYTES, read_sitemap
 from minisearch.sources.crawler.spelling import identity, origin_of, tidy
-
-Progress = Callable[[str, int, int | None], None]
+from minisearch.sources.source import Progress
 
 _GONE = (404, 410)
 _FORBIDDEN = "disallowed by robots.txt"
