@@ -33,8 +33,8 @@ def pagerank(graph: Any, damping: float = DAMPING) -> Any:
     return dict(zip(graph, ranks, strict=True))
 
 
-def rank_pages(graph: LinkGraph, damping: float = DAMPING) -> Array:
-    """Solve x = 1 + damping * T x, then scale x to sum to 1.
+def rank_pages(graph: LinkGraph, damping: float = DAMPING, *, personalization: Array | None = None) -> Array:
+    """Solve x = jumps + damping * T x, then scale x to sum to 1.
 
     Scaling at the end gives the same ranks as handing out the rank of dangling pages in every step.
     """
@@ -46,22 +46,23 @@ def rank_pages(graph: LinkGraph, damping: float = DAMPING) -> Array:
     out_weights = np.bincount(graph.sources(), graph.weights, count)
     passed_on = np.divide(damping, out_weights, out=np.zeros(count), where=out_weights > 0)
     spent = np.where(out_weights > 0, 1 - damping, 1.0)
-    incoming, ranks = graph.reversed(), np.ones(count)
+    jumps = np.ones(count) if personalization is None else np.asarray(personalization, np.float64)
+    incoming, ranks = graph.reversed(), jumps.copy()
     for _ in range(_MAX_SWEEPS):
-        change = _sweep(incoming, passed_on, ranks, ranks * passed_on)
+        change = _sweep(incoming, jumps, passed_on, ranks, ranks * passed_on)
         if 2 * change * damping / (1 - damping) <= TOLERANCE * ranks.sum():
             return ranks / ranks.sum() if count else ranks
         # At the solution, jumps bring in as much rank as they take out. Enforcing that now removes the
         # part of the error that shrinks most slowly.
-        ranks *= count / (ranks * spent).sum()
+        ranks *= jumps.sum() / (ranks * spent).sum()
     raise ConvergenceError(f"PageRank did not converge in {_MAX_SWEEPS:,} sweeps at damping {damping}.")
 
 
 @kernel
-def _sweep(incoming: LinkGraph, passed_on: Array, ranks: Array, votes: Array) -> float:
+def _sweep(incoming: LinkGraph, jumps: Array, passed_on: Array, ranks: Array, votes: Array) -> float:
     change = 0.0
     for page in range(len(ranks)):
-        rank = 1.0
+        rank = jumps[page]
         for link in range(incoming.starts[page], incoming.starts[page + 1]):
             rank += votes[incoming.targets[link]] * incoming.weights[link]
         change += abs(rank - ranks[page])
