@@ -11,10 +11,13 @@ import msgspec
 PARAGRAPH, ENTRY, CODE, DEFINITION, HEADING, MAIN_HEADING = b"pecdhm"
 CONTENT_BIT = 0x20  # the bit that tells a lower-case letter from its capital
 BLOCK_END, FRAGMENT_MARK, LINE_BREAK, SPACE = b"\n\t\r "
+# The kinds of the lines that a build adds around a page's text.
+TITLE_LINE, URL_LINE, ANCHOR_LINE = b"t", b"u", b"a"
 
 # Bits of a link's flags.
 LINK_IN_FURNITURE = 1
 LINK_NOFOLLOW = 2
+LINK_PROMOTIONAL = 4  # an advertisement, or a button such as Share
 
 # The fields in which a term is counted. TEXT is all that a reader sees, so it includes the next four.
 FIELDS = ("text", "title", "heading", "definition", "entry", "fragment", "url", "anchor")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from minisearch.sources.source import Progress
 
 _EXAMPLES = 3
+_MENDS = click.Choice(["navigation", "advertising", "freshness", "traps"])
 
 
 @click.command()
@@ -32,6 +33,10 @@ _EXAMPLES = 3
 )
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out these files. Repeatable.")
 @click.option("--mirror/--no-mirror", default=None, help="Whether each subfolder is a host.  [default: look]")
+@click.option(
+    "--no-mend", "unmended", multiple=True, type=_MENDS, help="Turn off a mend to PageRank. Repeatable."
+)
+@click.option("--mend", "mended", multiple=True, type=_MENDS, help="Turn one back on.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one per core]")
 @click.option("--replace", is_flag=True, help="Forget the sources and options that the index remembers.")
 @json_option
@@ -42,6 +47,8 @@ def index(
     include: tuple[str, ...],
     exclude: tuple[str, ...],
     mirror: bool | None,
+    unmended: tuple[str, ...],
+    mended: tuple[str, ...],
     jobs: int | None,
     replace: bool,
     as_json: bool,
@@ -58,8 +65,11 @@ def index(
         raise click.ClickException("Name the SOURCE that these options are for.")
     started = time.perf_counter()
     described = [minisearch.Source(source, base_url, include, exclude, mirror) for source in sources]
+    mends = dict.fromkeys(unmended, False) | dict.fromkeys(mended, True)
     with progress_bar() as progress:
-        report = minisearch.build_index(described, index_path, replace, jobs=jobs, progress=progress)
+        report = minisearch.build_index(
+            described, index_path, replace, mends=mends, jobs=jobs, progress=progress
+        )
     if as_json:
         print_json(report)
     else:

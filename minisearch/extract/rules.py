@@ -25,6 +25,7 @@ LINK = 1 << 14
 NOFOLLOW = 1 << 15
 IMAGE = 1 << 16
 ITEM = 1 << 17
+PROMOTION = 1 << 18  # its links are advertisements or buttons
 
 # What an attribute's value holds.
 HAS_WORDS = 1 << 20
@@ -71,6 +72,8 @@ _ATTRIBUTES = {
     FRAME: """role=banner role=contentinfo role=complementary class=footer class=nav class=navbar
         class=navigation class=site-footer class=site-header""",
     MAIN: "role=main role=article",
+    PROMOTION: """class=ad class=ads class=advert class=advertisement class=ad-banner class=ad-container
+        class=adsbygoogle class=sponsored class=share class=sharing class=share-buttons class=social-share""",
     NOFOLLOW: "rel=nofollow rel=sponsored rel=ugc",
 }
 

@@ -23,6 +23,7 @@ from minisearch.extract.rules import (
     MAIN,
     NAVIGATION,
     NOFOLLOW,
+    PROMOTION,
     SECTION,
     SILENT,
     SPACED,
@@ -54,6 +55,7 @@ from minisearch.page import (
     LINE_BREAK,
     LINK_IN_FURNITURE,
     LINK_NOFOLLOW,
+    LINK_PROMOTIONAL,
     MAIN_HEADING,
     PARAGRAPH,
     SPACE,
@@ -170,7 +172,7 @@ def _open_element(scan: _Scan, state: Record, tag: Record) -> None:
     state.depth += 1
     element = scan.stack[state.depth]
     element.traits = element.holds = traits
-    element.inherited = parent.inherited | traits
+    element.inherited = (parent.inherited | traits) & ~(PROMOTION if traits & MAIN else 0)
     element.first_block, element.first_link = state.block_count, state.link_count
     if tag.id:
         state.last_id, state.last_id_traits = tag.id, traits
@@ -311,7 +313,8 @@ def _end_link(scan: _Scan, state: Record, traits: int) -> None:
         size = _copy_value(scan.markup, state.link_alt, QUOTE, lines, size)
     lines[size] = BLOCK_END
     state.links_size = size + 1
-    _add_piece(scan.links, state.link_count, state.link_block, LINK_NOFOLLOW if traits & NOFOLLOW else 0)
+    flags = (LINK_NOFOLLOW if traits & NOFOLLOW else 0) | (LINK_PROMOTIONAL if traits & PROMOTION else 0)
+    _add_piece(scan.links, state.link_count, state.link_block, flags)
     state.link_count += 1
 
 

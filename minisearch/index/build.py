@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -12,17 +12,16 @@ import numpy as np
 
 from minisearch.errors import SourceError, UsageError
 from minisearch.extract.addresses import path_words
-from minisearch.graph.rank import rank_pages
-from minisearch.graph.traps import find_traps
+from minisearch.graph.mends import Mends
 from minisearch.index.catalogue import write_catalogue
 from minisearch.index.generations import FORMAT, Manifest, publish, writing
 from minisearch.index.merge import RunMerger
-from minisearch.index.occurrences import TITLE_LINE, URL_LINE
 from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Reading
 from minisearch.index.runs import Batch, invert, invert_batch
 from minisearch.index.site import Documents, settle_documents
+from minisearch.index.standing import write_standing
 from minisearch.index.updates import Previous, recipe
-from minisearch.index.votes import without_self_links
+from minisearch.page import TITLE_LINE, URL_LINE
 from minisearch.sources.listing import SourceLike, as_sources, list_sources
 from minisearch.sources.source import Progress, Skipped, Source
 from minisearch.text.stemming import stemmer_number
@@ -47,17 +46,22 @@ def build_index(
     path: str | os.PathLike[str],
     replace: bool = False,
     *,
+    mends: Mapping[str, bool] | None = None,
     jobs: int | None = None,
     progress: Progress = lambda stage, done, total: None,
 ) -> BuildReport:
     """Index folders and JSON Lines files at `path`. With no sources, refresh the ones it remembers.
 
     Only what has changed is parsed again. Readers see the old index until the new one is whole.
-    Leaving out a remembered source needs `replace`.
+    Leaving out a remembered source needs `replace`. `mends` switches PageRank's mends, as in
+    `{"freshness": False}`, and is remembered too.
     """
-    return _build(
-        Path(path), lambda known: _choose_sources(as_sources(sources), known, replace), jobs, progress
-    )
+
+    def choose(published: Manifest) -> tuple[list[Source], Mends]:
+        chosen = _choose_sources(as_sources(sources), published.sources, replace)
+        return chosen, (Mends() if replace else published.mends).changed(mends or {})
+
+    return _build(Path(path), choose, jobs, progress)
 
 
 def add_sources(
@@ -68,24 +72,34 @@ def add_sources(
     progress: Progress = lambda stage, done, total: None,
 ) -> BuildReport:
     """Build from these sources as well as the remembered ones."""
-    return _build(Path(path), lambda known: as_sources([*known, *as_sources(sources)]), jobs, progress)
+    return _build(
+        Path(path),
+        lambda published: (as_sources([*published.sources, *as_sources(sources)]), published.mends),
+        jobs,
+        progress,
+    )
 
 
 def _build(
-    index: Path, choose: Callable[[list[Source]], list[Source]], jobs: int | None, progress: Progress
+    index: Path,
+    choose: Callable[[Manifest], tuple[list[Source], Mends]],
+    jobs: int | None,
+    progress: Progress,
 ) -> BuildReport:
     if jobs is not None and jobs < 1:
         raise UsageError(f"jobs must be at least 1, not {jobs}.")
     with writing(index) as published:
-        chosen = choose(published.sources)
+        chosen, mends = choose(published)
         listing, previous = list_sources(chosen), Previous(index, published)
-        manifest = Manifest(FORMAT, published.generation + 1, chosen, listing.stamp, recipe())
+        manifest = Manifest(FORMAT, published.generation + 1, chosen, listing.stamp, recipe(), mends)
         if previous.is_up_to_date(manifest):
             report = msgspec.json.decode((previous.folder / _REPORT).read_bytes(), type=BuildReport)
             return dataclasses.replace(report, parsed=0)
         folder = manifest.folder(index)
         folder.mkdir()
-        report = _write_generation(folder, chosen, Reading(listing, previous), jobs or core_count(), progress)
+        report = _write_generation(
+            folder, manifest, Reading(listing, previous), jobs or core_count(), progress
+        )
         (folder / _REPORT).write_bytes(msgspec.json.encode(report))
         publish(index, manifest)
     return report
@@ -107,21 +121,21 @@ def _choose_sources(given: list[Source], remembered: list[Source], replace: bool
 
 
 def _write_generation(
-    folder: Path, sources: Sequence[Source], reading: Reading, jobs: int, progress: Progress
+    folder: Path, manifest: Manifest, reading: Reading, jobs: int, progress: Progress
 ) -> BuildReport:
     survey = reading.read(folder, jobs, progress)
-    documents = settle_documents(survey, sources)
+    documents = settle_documents(survey, manifest.sources, manifest.mends)
     skipped = survey.skipped + documents.skipped
     del survey
-    graph = without_self_links(documents.graph)
-    write_catalogue(folder, documents, graph, rank_pages(graph))
+    write_catalogue(folder, documents)
+    standing = write_standing(folder, documents, manifest.mends)
     _invert_documents(folder, documents, jobs, progress)
     ids = documents.ids
     return BuildReport(
         pages=len(ids),
-        links=len(graph.targets),
-        dangling=[ids[number] for number in np.flatnonzero(np.diff(documents.graph.starts) == 0)],
-        traps=[[ids[number] for number in trap] for trap in find_traps(documents.graph)],
+        links=standing.link_count,
+        dangling=[ids[number] for number in standing.dangling],
+        traps=[[ids[number] for number in trap] for trap in standing.traps],
         skipped=skipped,
         parsed=reading.parsed,
     )

@@ -27,7 +27,7 @@ class Facet(NamedTuple):
     numbers: Array  # for each document, which value it has
 
 
-def write_catalogue(folder: Path, documents: Documents, graph: LinkGraph, ranks: Array) -> None:
+def write_catalogue(folder: Path, documents: Documents) -> None:
     save_strings(folder, "ids", documents.ids)
     save_strings(folder, "urls", (page.url for page in documents.pages))
     save_strings(folder, "titles", documents.titles)
@@ -37,14 +37,7 @@ def write_catalogue(folder: Path, documents: Documents, graph: LinkGraph, ranks:
         save_arrays(folder, **{f"facet_{name}": number_all(numbers, column)})
         values[name] = list(numbers)
     (folder / _FACET_VALUES).write_bytes(msgspec.json.encode(values))
-    save_arrays(
-        folder,
-        text_starts=np.ascontiguousarray(documents.text_spans[:, 0]),
-        pagerank=ranks,
-        link_starts=graph.starts,
-        link_targets=graph.targets,
-        link_weights=graph.weights.astype(np.float32),
-    )
+    save_arrays(folder, text_starts=np.ascontiguousarray(documents.text_spans[:, 0]))
 
 
 def _facet_columns(pages: Sequence[Page]) -> tuple[list[str], ...]:

@@ -12,6 +12,7 @@ import msgspec
 import xxhash
 
 from minisearch.errors import StorageError
+from minisearch.graph.mends import Mends
 from minisearch.sources.source import Source
 
 FORMAT = 1
@@ -30,6 +31,7 @@ class Manifest(msgspec.Struct):
     sources: list[Source] = []
     stamp: str = ""  # of the sources' state when they were read; empty if unknown
     recipe: str = ""  # of the code that read them
+    mends: Mends = Mends()
     checksums: dict[str, str] = {}
 
     def folder(self, index: Path) -> Path:

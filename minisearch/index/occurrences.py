@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.index.keys import extend_hash, hash_codes
-from minisearch.index.votes import ANCHOR_LINE
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.page import (
     ANCHOR_FIELD,
+    ANCHOR_LINE,
     BLOCK_END,
     CODE,
     DEFINITION,
@@ -28,7 +28,9 @@ from minisearch.page import (
     SPACE,
     TEXT_FIELD,
     TITLE_FIELD,
+    TITLE_LINE,
     URL_FIELD,
+    URL_LINE,
 )
 from minisearch.text.characters import SEPARATOR, UNSPACED
 from minisearch.text.tokens import (
@@ -52,7 +54,6 @@ from minisearch.text.tokens import (
     tokenize,
 )
 
-TITLE_LINE, URL_LINE = b"t", b"u"
 UNSTEMMED = -1
 
 # An occurrence is one integer. From the low end: these flags, its field, its word's form, its position

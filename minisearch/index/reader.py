@@ -1,5 +1,6 @@
 """A frozen view of one generation."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from minisearch.index.catalogue import Catalogue
 from minisearch.index.generations import Manifest, damaged_files, read_manifest
 from minisearch.index.lexicon import Lexicon
 from minisearch.index.merge import POSTINGS
+from minisearch.index.standing import RankedGraph, StandingReader
 from minisearch.index.store import Store
 from minisearch.text.stemming import stemmer_number
 
@@ -23,6 +25,7 @@ class Reader:
         folder = manifest.folder(index)
         self.store = Store(folder)
         self.catalogue = Catalogue(folder)
+        self.standing = StandingReader(folder)
         languages = self.catalogue.facets["lang"].values
         self.lexicon = Lexicon(folder, sorted(set(map(stemmer_number, languages))))
         self.postings = Postings(
@@ -36,6 +39,10 @@ class Reader:
         self.passages = map_array(folder, "passages")
         self.passage_starts = map_array(folder, "passage_starts").data
         self.document_count = len(self.lengths)
+
+    @functools.cached_property
+    def ranked_graph(self) -> RankedGraph:
+        return self.standing.ranked_graph(self.catalogue)
 
     def is_current(self) -> bool:
         return read_manifest(self._index) == self.manifest

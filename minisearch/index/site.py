@@ -6,13 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.errors import SourceError
+from minisearch.extract.addresses import host_of
 from minisearch.graph.links import LinkGraph, starts_of
+from minisearch.graph.mends import Mends
+from minisearch.index.broken import broken_links
 from minisearch.index.furniture import mark_furniture
 from minisearch.index.identity import NO_PAGE, Directory, choose_representatives, unique_ids
+from minisearch.index.link_table import Target
+from minisearch.index.numbering import number_all, numbering
 from minisearch.index.survey import SiteSurvey
 from minisearch.index.templates import group_by_site
 from minisearch.index.titles import clean_titles
-from minisearch.index.votes import Links, anchor_lines, link_graph
+from minisearch.index.votes import Links, anchor_lines, counted_links, link_graph, mark_promotional
 from minisearch.kernel import Array
 from minisearch.page import CONTENT_BIT, LINK_IN_FURNITURE, Page
 from minisearch.sources.source import Skipped, Source
@@ -28,11 +33,13 @@ class Documents(NamedTuple):
     text_spans: Array  # in the store's joined text
     block_spans: Array  # in `block_kinds`
     block_kinds: Array
-    graph: LinkGraph
+    hosts: Array  # a number for each site
+    graph: LinkGraph  # with self-links
+    broken: list[tuple[int, str]]
     skipped: list[Skipped]
 
 
-def settle_documents(survey: SiteSurvey, sources: Sequence[Source]) -> Documents:
+def settle_documents(survey: SiteSurvey, sources: Sequence[Source], mends: Mends) -> Documents:
     summaries = survey.summaries
     pages = [summary.page for summary in summaries]
     ids = unique_ids(pages, sources)
@@ -50,34 +57,45 @@ def settle_documents(survey: SiteSurvey, sources: Sequence[Source]) -> Documents
     blocks, block_starts = survey.blocks(), starts_of([summary.block_count for summary in summaries])
     mark_furniture(blocks, block_starts, sites)
     titles = clean_titles(summaries, sites)
-    kinds = np.ascontiguousarray(blocks["kind"])
 
     document_of = np.where(representatives == NO_PAGE, NO_PAGE, np.cumsum(is_document)[representatives] - 1)
-    targets = np.append(document_of, NO_PAGE)[targets]
-    inside = is_document[links["page"]] & (targets != NO_PAGE)
-    flags = _with_furniture(links, kinds, block_starts)
-    resolved = Links(
-        document_of[links["page"][inside]], targets[inside], links["text"][inside], flags[inside]
+    linking, linked = (
+        np.where(is_document, document_of, NO_PAGE)[links["page"]],
+        np.append(document_of, NO_PAGE)[targets],
     )
+    inside, lost = (linking != NO_PAGE) & (linked != NO_PAGE), (linking != NO_PAGE) & (targets == NO_PAGE)
+    texts, addresses = list(survey.link_texts), list(survey.targets)
+    flags = _link_flags(links, blocks, block_starts, texts, addresses)
+    counted = counted_links(
+        Links(linking[inside], linked[inside], links["text"][inside], flags[inside]), mends
+    )
+    host_numbers = numbering()
+    hosts = number_all(host_numbers, [host_of(pages[number].address) for number in numbers])
     text_starts = starts_of([summary.text_size for summary in summaries])
     return Documents(
         [pages[number] for number in numbers],
         [ids[number] for number in numbers],
         [titles[number] for number in numbers],
-        anchor_lines(len(kept), resolved, list(survey.link_texts)),
+        anchor_lines(len(kept), counted, texts),
         np.column_stack((text_starts[kept], text_starts[kept + 1])),
         np.column_stack((block_starts[kept], block_starts[kept + 1])),
-        kinds,
-        link_graph(len(kept), resolved),
+        np.ascontiguousarray(blocks["kind"]),
+        hosts,
+        link_graph(counted, hosts, np.array(list(map(bool, texts)), np.bool_), mends),
+        broken_links(linking[lost], links["target"][lost], addresses, set(host_numbers)),
         skipped,
     )
 
 
-def _with_furniture(links: Array, kinds: Array, block_starts: Array) -> Array:
-    flags: Array = links["flags"].copy()
-    in_block = np.flatnonzero(links["block"] >= 0)
-    blocks = block_starts[links["page"][in_block]] + links["block"][in_block]
-    flags[in_block[kinds[blocks] & CONTENT_BIT == 0]] |= LINK_IN_FURNITURE
+def _link_flags(
+    links: Array, blocks: Array, block_starts: Array, texts: list[bytes], targets: list[Target]
+) -> Array:
+    """With what the site as a whole shows added to what the markup said."""
+    in_block = links["block"] >= 0
+    places = np.where(in_block, block_starts[links["page"]] + links["block"], len(blocks))
+    is_furniture = np.append(blocks["kind"] & CONTENT_BIT == 0, False)[places]
+    flags: Array = links["flags"] | is_furniture * np.uint8(LINK_IN_FURNITURE)
+    mark_promotional(links, flags, np.append(blocks["size"], 0)[places], texts, targets)
     return flags
 
 

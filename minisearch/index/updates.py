@@ -56,7 +56,9 @@ class Previous:
         self._is_usable = manifest.recipe == recipe() and not any(damaged_files(index, manifest))
 
     def is_up_to_date(self, wanted: Manifest) -> bool:
-        same = (wanted.stamp, wanted.sources) == (self._manifest.stamp, self._manifest.sources)
+        same = all(
+            getattr(wanted, name) == getattr(self._manifest, name) for name in ("stamp", "sources", "mends")
+        )
         return self._is_usable and bool(wanted.stamp) and same
 
     def reuse(self, item: Item) -> Item:

@@ -1,15 +1,32 @@
-"""What links say about their targets: the graph that PageRank ranks, and anchor text."""
+"""What links say about their targets: the votes that PageRank counts, and anchor text."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.graph.links import LinkGraph, graph_of, starts_of
+from minisearch.graph.links import LinkGraph, starts_of
+from minisearch.graph.mends import Mends
+from minisearch.index.link_table import Target
 from minisearch.kernel import Array
-from minisearch.page import LINK_IN_FURNITURE, LINK_NOFOLLOW
+from minisearch.page import ANCHOR_LINE, LINK_IN_FURNITURE, LINK_NOFOLLOW, LINK_PROMOTIONAL
 
-ANCHOR_LINE = b"a"
-_FURNITURE_WEIGHT = 0.1
+_NAVIGATION_WEIGHT = 0.1
+_OTHER_SITE_WEIGHT = 2.0
+_FEWEST_SITE_WIDE = 5
+
+_ADVERT = re.compile(
+    r"(advert|ads? by|sponsored|promoted)\w*\b(?! \w+ \w+ \w+)|(ad|广告|廣告|赞助|贊助|推广)(\s*[:：|]|$)"
+)
+_FUNCTION = re.compile(
+    r"(share|tweet|e-?mail|print)( (this|it|on|to|via|page|version|view)\b.{0,16})?|printer.friendly.*"
+    r"|(log|sign) ?(in|out|up|on)|register|分享.{0,6}|打印(本页|此页)?|列印|登[录入錄]|注册|註冊"
+)
+_FUNCTION_ADDRESS = re.compile(
+    r"(?<![a-z])(share|intent|tweet|print|(log|sign)[-_]?(in|out|up|on)|regist|auth)"
+)
+_LONGEST_TOOLBAR = 80  # bytes; amid longer text, "print" is a word like any other
 
 
 class Links(NamedTuple):
@@ -21,26 +38,62 @@ class Links(NamedTuple):
     flags: Array
 
 
-def link_graph(document_count: int, links: Links) -> LinkGraph:
-    """One vote for each pair of pages, weaker if only furniture casts it. Self-links are still there."""
-    followed = links.flags & LINK_NOFOLLOW == 0
-    pairs = links.sources[followed].astype(np.int64) << 32 | links.targets[followed]
-    votes = np.sort(pairs << 1 | links.flags[followed] & LINK_IN_FURNITURE)
-    votes = votes[np.diff(votes >> 1, prepend=-1) != 0]
-    return graph_of(
-        document_count, votes >> 33, votes >> 1 & 0xFFFFFFFF, np.where(votes & 1, _FURNITURE_WEIGHT, 1.0)
+def mark_promotional(
+    links: Array, flags: Array, block_sizes: Array, texts: Sequence[bytes], targets: Sequence[Target]
+) -> None:
+    """Flag the advertising and functional links that their wording gives away."""
+    wordings = [text.decode(errors="ignore").strip().lower() if len(text) < 60 else "" for text in texts]
+    adverts = np.array([_ADVERT.match(wording) is not None for wording in wordings], np.bool_)
+    functions = np.array([_FUNCTION.fullmatch(wording) is not None for wording in wordings], np.bool_)
+    suspects = np.flatnonzero((adverts | functions)[links["text"]] & (block_sizes <= _LONGEST_TOOLBAR))
+    addresses, places = np.unique(links["target"][suspects], return_inverse=True)
+    does = np.array(
+        [_FUNCTION_ADDRESS.search(str(targets[at]).lower()) is not None for at in addresses], np.bool_
     )
+    is_sure = does[places] | adverts[links["text"][suspects]] | (flags[suspects] & LINK_IN_FURNITURE != 0)
+    flags[suspects[is_sure]] |= LINK_PROMOTIONAL
 
 
-def without_self_links(graph: LinkGraph) -> LinkGraph:
-    sources = graph.sources()
-    other = sources != graph.targets
-    return graph_of(graph.page_count, sources[other], graph.targets[other], graph.weights[other])
+def counted_links(links: Links, mends: Mends) -> Links:
+    if not mends.advertising:
+        return links
+    counted = links.flags & (LINK_NOFOLLOW | LINK_PROMOTIONAL) == 0
+    return links if counted.all() else Links(*(column[counted] for column in links))
+
+
+def link_graph(links: Links, hosts: Array, has_wording: Array, mends: Mends) -> LinkGraph:
+    """One vote for each pair of pages, as strong as the strongest link between them. Self-links are kept.
+
+    `hosts` numbers each document's site, and `has_wording` says which link texts are not empty.
+    """
+    is_minor = links.flags & LINK_IN_FURNITURE != 0
+    if mends.navigation:
+        unsure = np.flatnonzero(~is_minor & has_wording[links.texts])
+        is_minor[unsure] = _is_site_wide(Links(*(column[unsure] for column in links)), hosts)
+    votes = np.sort((links.sources.astype(np.int64) << 32 | links.targets) << 1 | is_minor)
+    votes = votes[np.diff(votes >> 1, prepend=-1) != 0]
+    sources, targets = votes >> 33, (votes >> 1 & 0xFFFFFFFF).astype(np.int32)
+    in_text = np.where(hosts[sources] == hosts[targets], 1.0, _OTHER_SITE_WEIGHT)
+    weights = np.where(votes & 1, _NAVIGATION_WEIGHT, in_text) if mends.navigation else np.ones(len(votes))
+    return LinkGraph(starts_of(np.bincount(sources, minlength=len(hosts))), targets, weights)
+
+
+def _is_site_wide(links: Links, hosts: Array) -> Array:
+    """Whether most of its site's pages have the same link, in the same words."""
+    needed = np.maximum(np.bincount(hosts) // 2 + 1, _FEWEST_SITE_WIDE)[hosts[links.sources]]
+    site_wide = np.zeros(len(needed), np.bool_)
+    likely = np.flatnonzero(np.bincount(links.targets, minlength=1)[links.targets] >= needed)
+    sources, texts = links.sources[likely], links.texts[likely]
+    wordings = np.unique(links.targets[likely].astype(np.int64) << 32 | texts, return_inverse=True)[1]
+    kinds = np.unique(wordings << 32 | hosts[sources], return_inverse=True)[1]
+    pages = np.bincount(np.unique(kinds << 32 | sources, return_counts=True)[0] >> 32, minlength=1)
+    site_wide[likely] = pages[kinds] >= needed[likely]
+    return site_wide
 
 
 def anchor_lines(document_count: int, links: Links, texts: list[bytes]) -> list[bytes]:
     """For each document, the words of the links to it. A wording counts by the log of its uses."""
-    speaks = (links.flags & (LINK_NOFOLLOW | LINK_IN_FURNITURE) == 0) & (links.sources != links.targets)
+    speaks = (links.flags & LINK_IN_FURNITURE == 0) & (links.sources != links.targets)
     wordings = links.targets[speaks].astype(np.int64) << 32 | links.texts[speaks]
     wordings, uses = np.unique(wordings, return_counts=True)
     wordings = np.repeat(wordings, 1 + np.log2(uses).astype(np.int64))

@@ -9,6 +9,7 @@ import numpy as np
 
 from minisearch.errors import UsageError
 from minisearch.index.reader import Reader, open_reader
+from minisearch.index.standing import RankedGraph
 from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
@@ -153,6 +154,10 @@ class Index:
         plan, packed = self._plan(query, self._scorer(None)[0], correct=True)
         highlighter = self._highlighter(packed, phrases_alone(plan.condition), document)
         return view_page(self.reader.catalogue, document, highlighter)
+
+    def link_graph(self) -> RankedGraph:
+        """The votes that PageRank counted, the ranks, and the dangling pages, traps and broken links."""
+        return self.reader.ranked_graph
 
     def is_current(self) -> bool:
         """False once a rebuild has been published; `open_index` then gives the new one."""
