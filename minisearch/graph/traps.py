@@ -24,12 +24,13 @@ def _known_to_escape(graph: LinkGraph) -> Array:
     exits = np.diff(graph.starts) == 0
     if len(graph.targets):
         hub = np.arange(graph.page_count) == np.bincount(graph.targets).argmax()
-        if _reachable(graph, hub).sum() > max(1, graph.page_count / 2):
+        if reachable(graph, hub).sum() > max(1, graph.page_count / 2):
             exits |= hub
-    return _reachable(graph.reversed(), exits)
+    return reachable(graph.reversed(), exits)
 
 
-def _reachable(graph: LinkGraph, origins: Array) -> Array:
+def reachable(graph: LinkGraph, origins: Array) -> Array:
+    """A flag for each page to which a path leads from one flagged in `origins`."""
     reached = origins.copy()
     queue = np.empty(graph.page_count, np.int32)
     queue[: origins.sum()] = np.flatnonzero(origins)
