@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from minisearch.errors import MinisearchError
 
 if TYPE_CHECKING:
-    from minisearch.graph.rank import pagerank
+    from minisearch.graph.edge_list import read_edge_list
+    from minisearch.graph.problem import pagerank
     from minisearch.index.build import build_index
     from minisearch.index.crawling import crawl
     from minisearch.search.results import Hit, Results
@@ -33,6 +34,7 @@ __all__ = [
     "create_app",
     "open_index",
     "pagerank",
+    "read_edge_list",
 ]
 
 # Imported on first use: numba takes most of a second to load, which `--help` should not pay.
@@ -46,7 +48,8 @@ _MODULES = {
     "crawl": "index.crawling",
     "create_app": "web.app",
     "open_index": "search.searcher",
-    "pagerank": "graph.rank",
+    "pagerank": "graph.problem",
+    "read_edge_list": "graph.edge_list",
 }
 
 
