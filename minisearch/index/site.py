@@ -95,7 +95,8 @@ def _link_flags(
     places = np.where(in_block, block_starts[links["page"]] + links["block"], len(blocks))
     is_furniture = np.append(blocks["kind"] & CONTENT_BIT == 0, False)[places]
     flags: Array = links["flags"] | is_furniture * np.uint8(LINK_IN_FURNITURE)
-    mark_promotional(links, flags, np.append(blocks["size"], 0)[places], texts, targets)
+    linked_sizes = np.bincount(places, np.array(list(map(len, texts)))[links["text"]], len(blocks) + 1)
+    mark_promotional(links, flags, (np.append(blocks["size"], 0) - linked_sizes)[places], texts, targets)
     return flags
 
 

@@ -17,7 +17,8 @@ _OTHER_SITE_WEIGHT = 2.0
 _FEWEST_SITE_WIDE = 5
 
 _ADVERT = re.compile(
-    r"(advert|ads? by|sponsored|promoted)\w*\b(?! \w+ \w+ \w+)|(ad|广告|廣告|赞助|贊助|推广)(\s*[:：|]|$)"
+    r"(ads? by|sponsored by) |(ad|advert|advertisement|advertise( here| with us)?|sponsored|promoted"
+    r"|广告|廣告|赞助|贊助|推广)(\s*[:：|]|$)"
 )
 _FUNCTION = re.compile(
     r"(share|tweet|e-?mail|print)( (this|it|on|to|via|page|version|view)\b.{0,16})?|printer.friendly.*"
@@ -26,7 +27,7 @@ _FUNCTION = re.compile(
 _FUNCTION_ADDRESS = re.compile(
     r"(?<![a-z])(share|intent|tweet|print|(log|sign)[-_]?(in|out|up|on)|regist|auth)"
 )
-_LONGEST_TOOLBAR = 80  # bytes; amid longer text, "print" is a word like any other
+_MOST_PROSE_IN_TOOLBAR = 16  # bytes; amid a sentence, "print" is a word like any other
 
 
 class Links(NamedTuple):
@@ -39,13 +40,17 @@ class Links(NamedTuple):
 
 
 def mark_promotional(
-    links: Array, flags: Array, block_sizes: Array, texts: Sequence[bytes], targets: Sequence[Target]
+    links: Array, flags: Array, prose: Array, texts: Sequence[bytes], targets: Sequence[Target]
 ) -> None:
-    """Flag the advertising and functional links that their wording gives away."""
+    """Flag the advertising and functional links that their wording gives away.
+
+    `prose` is how much of each link's block is not link text.
+    """
     wordings = [text.decode(errors="ignore").strip().lower() if len(text) < 60 else "" for text in texts]
     adverts = np.array([_ADVERT.match(wording) is not None for wording in wordings], np.bool_)
     functions = np.array([_FUNCTION.fullmatch(wording) is not None for wording in wordings], np.bool_)
-    suspects = np.flatnonzero((adverts | functions)[links["text"]] & (block_sizes <= _LONGEST_TOOLBAR))
+    stands_apart = (prose <= _MOST_PROSE_IN_TOOLBAR) | (flags & LINK_IN_FURNITURE != 0)
+    suspects = np.flatnonzero((adverts | functions)[links["text"]] & stands_apart)
     addresses, places = np.unique(links["target"][suspects], return_inverse=True)
     does = np.array(
         [_FUNCTION_ADDRESS.search(str(targets[at]).lower()) is not None for at in addresses], np.bool_
