@@ -12,8 +12,12 @@ from typing import TYPE_CHECKING
 from minisearch.errors import MinisearchError
 
 if TYPE_CHECKING:
+    from minisearch.graph.diagnosis import diagnose_links
     from minisearch.graph.edge_list import read_edge_list
+    from minisearch.graph.export import export_pagerank, to_networkx
+    from minisearch.graph.plot import plot_pagerank
     from minisearch.graph.problem import pagerank
+    from minisearch.graph.trace import trace_pagerank
     from minisearch.index.build import build_index
     from minisearch.index.crawling import crawl
     from minisearch.search.results import Hit, Results
@@ -32,9 +36,14 @@ __all__ = [
     "build_index",
     "crawl",
     "create_app",
+    "diagnose_links",
+    "export_pagerank",
     "open_index",
     "pagerank",
+    "plot_pagerank",
     "read_edge_list",
+    "to_networkx",
+    "trace_pagerank",
 ]
 
 # Imported on first use: numba takes most of a second to load, which `--help` should not pay.
@@ -47,9 +56,14 @@ _MODULES = {
     "build_index": "index.build",
     "crawl": "index.crawling",
     "create_app": "web.app",
+    "diagnose_links": "graph.diagnosis",
+    "export_pagerank": "graph.export",
     "open_index": "search.searcher",
     "pagerank": "graph.problem",
+    "plot_pagerank": "graph.plot",
     "read_edge_list": "graph.edge_list",
+    "to_networkx": "graph.export",
+    "trace_pagerank": "graph.trace",
 }
 
 

@@ -9,6 +9,7 @@ import click
 
 from minisearch.cli.crawling import crawl
 from minisearch.cli.indexing import index
+from minisearch.cli.pagerank import pagerank
 from minisearch.cli.searching import search
 from minisearch.cli.serving import demo, serve
 from minisearch.errors import MinisearchError
@@ -29,7 +30,7 @@ class _Notices(logging.Handler):
         click.echo(self.format(record), err=True)
 
 
-@click.group(cls=_Commands, commands=[crawl, demo, index, search, serve])
+@click.group(cls=_Commands, commands=[crawl, demo, index, pagerank, search, serve])
 @click.version_option(package_name="minisearch")
 def main() -> None:
     """Search a website, manual, intranet or web archive, in English and Chinese.

@@ -1,6 +1,6 @@
 """`minisearch.pagerank`, and the options that it shares with traces and exports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
@@ -31,6 +31,14 @@ class Problem(NamedTuple):
 
     def ranks(self) -> Array:
         return solve(self.surfer, self.stop) * self.multiplier
+
+    def best(self, k: int | None) -> list[dict[str, Any]]:
+        """The top `k` pages, or all, each with its id, its rank and whatever else is known of it."""
+        ranks, columns = self.ranks(), {"id": self.named.names, **self.named.details}
+        return [
+            {heading: column[page] for heading, column in columns.items()} | {"pagerank": float(ranks[page])}
+            for page in best_first(ranks)[:k].tolist()
+        ]
 
 
 def pagerank(graph: Any, damping: float | None = None, **options: Unpack[Options]) -> Any:
@@ -81,3 +89,8 @@ def _jump_weights(named: NamedGraph, personalization: Any) -> Array | None:
             f"Personalization names {min(map(repr, unknown))}, which is not a page of the graph."
         )
     return np.array([personalization.get(name, 0) for name in named.names], object)
+
+
+def best_first(ranks: Array | Sequence[float]) -> Array:
+    """Page numbers by falling rank. Ranks that differ only by the solver's error keep the pages' order."""
+    return np.argsort(-np.asarray(ranks, np.float32), kind="stable")

@@ -7,8 +7,6 @@ that are nearly right can be passed over, and the residual that is left bounds t
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from minisearch.graph.surfer import Surfer, cast_votes
 from minisearch.kernel import Array, kernel
 
