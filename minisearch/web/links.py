@@ -26,6 +26,15 @@ class Links:
         fragment = url.partition("#")[2]
         return self._address("page", {"id": id} | self._state(changes)) + (fragment and f"#at-{fragment}")
 
+    def neighbourhood(self, id: str) -> str:
+        """The reader view of a page, at its picture."""
+        return self.reader(id) + "#rank"
+
+    def map(self, **changes: object) -> str:
+        """The link map, narrowed as this search is."""
+        state = self.asked.within | {"hl": self.language} | changes
+        return self._address("map", {name: value for name, value in state.items() if value})
+
     def hit(self, id: str, url: str, **changes: object) -> str:
         """The live page when its address is known, and otherwise the reader view."""
         address = web_address(url)

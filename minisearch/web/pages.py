@@ -6,12 +6,16 @@ import flask
 
 from minisearch.errors import UsageError
 from minisearch.ranking.scorers import SCORERS
+from minisearch.search.link_map import link_map
+from minisearch.search.neighbourhood import neighbourhood
 from minisearch.search.results import Results
 from minisearch.search.searcher import MAX_QUERY_CHARACTERS, Index
 from minisearch.web import presentation
 from minisearch.web.labels import LABELS, browser_language, chosen_language
 from minisearch.web.links import Links
 from minisearch.web.live import live_index
+from minisearch.web.map_picture import draw_map
+from minisearch.web.neighbourhood_picture import draw_neighbourhood
 from minisearch.web.parameters import Read, Search, arguments, read_parameters
 
 routes = flask.Blueprint("pages", __name__)
@@ -35,10 +39,18 @@ def search() -> flask.Response:
 @routes.get("/page")
 def reader() -> flask.Response:
     wanted, index = read_parameters(Read), live_index().current()
-    page = index.page(wanted.id, wanted.q)
-    if page is None:
+    page, around = index.page(wanted.id, wanted.q), neighbourhood(index, wanted.id)
+    if page is None or around is None:
         flask.abort(404)
-    return _render("reader.html", index, read_parameters(Search, q=""), chosen_language(), page=page)
+    asked, picture = read_parameters(Search, q=""), draw_neighbourhood(around)
+    return _render("reader.html", index, asked, chosen_language(), page=page, around=around, picture=picture)
+
+
+@routes.get("/map")
+def site_map() -> flask.Response:
+    asked, index = read_parameters(Search, q=""), live_index().current()
+    chart = link_map(index, asked.within)
+    return _render("map.html", index, asked, chosen_language(), chart=chart, pictures=draw_map(chart))
 
 
 @routes.get("/widget")

@@ -1,6 +1,7 @@
 """The page in real Chromium, under a path prefix."""
 
 import contextlib
+import itertools
 import os
 import re
 import shutil
@@ -230,8 +231,27 @@ def test_markup_in_pages_and_queries_stays_text(page, server, other_site):
         assert set(page.locator("a").evaluate_all("all => all.map(a => a.protocol)")) == {"http:", "https:"}
 
 
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_the_map_has_clear_labels_and_leads_to_a_pages_neighbourhood(page, viewport):
+    page.set_viewport_size(viewport)
+    page.goto("search")
+    page.get_by_role("link", name="Link map").click()
+    picture = page.get_by_role("group", name="Link map")
+    expect(picture).to_be_visible()
+    boxes = picture.locator("text").evaluate_all("all => all.map(text => text.getBoundingClientRect())")
+    assert len(boxes) >= 8
+    for one, other in itertools.combinations(boxes, 2):
+        shared_width = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        assert shared_width <= 0 or abs(one["top"] - other["top"]) >= 12
+    picture.locator(".mark").first.click()
+    expect(page.locator("h1")).to_have_text("LeBron James")
+    expect(page.get_by_role("group", name="This page and its neighbours")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(("theme", "viewport", "language"), [("light", DESKTOP, "en"), ("dark", PHONE, "zh")])
-@pytest.mark.parametrize("path", ["search?", "search?q=LeBron&", "page?id=wiki.example/index.html&q=NBA&"])
+@pytest.mark.parametrize(
+    "path", ["search?", "search?q=LeBron&", "page?id=wiki.example/index.html&q=NBA&", "map?"]
+)
 def test_pages_are_accessible_and_fit_the_screen(page, path, theme, viewport, language):
     page.emulate_media(color_scheme=theme)
     page.set_viewport_size(viewport)

@@ -1,0 +1,108 @@
+"""Where a page's rank comes from, and where it goes."""
+
+import weakref
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from minisearch.kernel import Array
+from minisearch.search.searcher import Index
+
+MOST_NEIGHBOURS = 7
+
+Kind = Literal["page", "dangling", "trap"]
+
+
+class RankedPage(NamedTuple):
+    id: str
+    title: str
+    rank: float
+    kind: Kind
+
+
+class Neighbour(NamedTuple):
+    page: RankedPage
+    passed: float  # the rank that the link carries
+
+
+class Neighbourhood(NamedTuple):
+    """What `sources` pass and the three `from_` parts add up to the page's rank."""
+
+    page: RankedPage
+    sources: list[Neighbour]
+    other_sources: int
+    from_other_sources: float
+    from_jumps: float
+    from_dead_ends: float  # pages that cast no vote share their rank as jumps are shared
+    targets: list[Neighbour]
+    other_targets: int
+
+
+class RankFlow:
+    """The rank that each link of an index carries."""
+
+    def __init__(self, index: Index) -> None:
+        self.links = links = index.link_graph()
+        graph = links.graph
+        cast = np.bincount(graph.sources(), graph.weights, graph.page_count)
+        self._per_weight = links.damping * links.ranks / np.where(cast > 0, cast, np.inf)
+        self.dead_end_rank = float(links.ranks[cast == 0].sum())
+        self.trapped, self.dangling = np.zeros((2, graph.page_count), np.bool_)
+        self.trapped[[page for trap in links.traps for page in trap]] = True
+        self.dangling[links.dangling] = True
+        self.dangling &= ~self.trapped
+
+    def page(self, number: int) -> RankedPage:
+        links = self.links
+        kind: Kind = "trap" if self.trapped[number] else "dangling" if self.dangling[number] else "page"
+        name = links.ids[number]
+        return RankedPage(name, links.titles[number] or name, float(links.ranks[number]), kind)
+
+    def into(self, page: int) -> tuple[Array, Array]:
+        """The pages that vote for this one, and the rank that each passes."""
+        graph = self.links.graph
+        votes = np.flatnonzero(graph.targets == page)
+        sources = np.searchsorted(graph.starts, votes, "right") - 1
+        return sources, self._per_weight[sources] * graph.weights[votes]
+
+    def out_of(self, page: int) -> tuple[Array, Array]:
+        """The pages that this one votes for, and the rank that each gets."""
+        graph = self.links.graph
+        votes = slice(graph.starts[page], graph.starts[page + 1])
+        return graph.targets[votes], self._per_weight[page] * graph.weights[votes]
+
+
+_flows: weakref.WeakKeyDictionary[Index, RankFlow] = weakref.WeakKeyDictionary()
+
+
+def rank_flow(index: Index) -> RankFlow:
+    if index not in _flows:
+        _flows[index] = RankFlow(index)
+    return _flows[index]
+
+
+def neighbourhood(index: Index, id: str, most: int = MOST_NEIGHBOURS) -> Neighbourhood | None:
+    """The page with this id, and the `most` links in and out that carry the most rank."""
+    page = index.reader.catalogue.numbers.get(id)
+    if page is None:
+        return None
+    flow = rank_flow(index)
+    sources, other_sources = _heaviest(flow, *flow.into(page), most)
+    targets, other_targets = _heaviest(flow, *flow.out_of(page), most)
+    jumps, damping = float(flow.links.jumps[page]), flow.links.damping
+    return Neighbourhood(
+        page=flow.page(page),
+        sources=sources,
+        other_sources=len(other_sources),
+        from_other_sources=float(other_sources.sum()),
+        from_jumps=jumps * (1 - damping),
+        from_dead_ends=jumps * damping * flow.dead_end_rank,
+        targets=targets,
+        other_targets=len(other_targets),
+    )
+
+
+def _heaviest(flow: RankFlow, pages: Array, passed: Array, most: int) -> tuple[list[Neighbour], Array]:
+    """Also gives the rank that each of the other links carries."""
+    order = np.lexsort((-flow.links.ranks[pages], -passed))
+    return [Neighbour(flow.page(pages[at]), float(passed[at])) for at in order[:most]], passed[order[most:]]
