@@ -11,7 +11,7 @@ from minisearch.graph.surfer import Surfer, cast_votes
 from minisearch.kernel import Array, kernel
 
 # A page is settled when its residual for each link is over this part of the whole graph's.
-_WORTH_SETTLING = 0.25
+_WORTH_SETTLING = 0.9
 _LINKS_IN_A_VISIT = 4  # what a page costs to settle apart from its links
 
 

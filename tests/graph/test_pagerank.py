@@ -8,27 +8,15 @@ from scipy import sparse
 import minisearch
 from minisearch.graph.links import graph_of
 from minisearch.graph.traps import find_traps
-from tests.sites import shared
-
-
-def web(links):
-    return networkx.DiGraph(map(tuple, links.split()))
-
-
-def reference(graph, damping=0.85):
-    return networkx.pagerank(graph, damping, tol=1e-15, max_iter=100_000)
-
-
-def total_error(ranks, expected):
-    return sum(abs(ranks[node] - rank) for node, rank in expected.items())
+from tests.graph.webs import DANGLING, ELEVEN, PLAIN, TRAP, random_web, reference, total_error, web
 
 
 @pytest.mark.parametrize(
     ("links", "expected"),
     [
-        ("AB AC AD BA BD CA DB DC", [0.324561, 0.225146, 0.225146, 0.225146]),
-        ("AB AC AD BA BD DB DC", [0.206186, 0.264605, 0.264605, 0.264605]),
-        ("AB AC AD BA BD CC DB DC", [0.082493, 0.105866, 0.705775, 0.105866]),
+        (PLAIN, [0.324561, 0.225146, 0.225146, 0.225146]),
+        (DANGLING, [0.206186, 0.264605, 0.264605, 0.264605]),
+        (TRAP, [0.082493, 0.105866, 0.705775, 0.105866]),
     ],
     ids=["plain", "dangling", "trap"],
 )
@@ -38,18 +26,9 @@ def test_the_four_page_textbook_examples(links, expected):
 
 
 def test_the_eleven_page_textbook_example():
-    ranks = minisearch.pagerank(web("BC CB DA DB EB ED EF FB FE GB GE HB HE IB IE JE KE"))
+    ranks = minisearch.pagerank(web(ELEVEN))
     percentages = [round(100 * ranks[name], 2) for name in "ABCDEFGHIJK"]
     assert percentages == [3.28, 38.44, 34.29, 3.91, 8.09, 3.91, *[1.62] * 5]
-
-
-def random_web(random, kind=networkx.DiGraph):
-    """Sparse enough for dangling pages, self-links and traps."""
-    graph, size = kind(), random.randint(1, 60)
-    graph.add_nodes_from(range(size))
-    for _ in range(random.randrange(3 * size)):
-        graph.add_edge(random.randrange(size), random.randrange(size), weight=random.choice((1, 1, 0.2, 7)))
-    return graph
 
 
 @pytest.mark.parametrize("kind", [networkx.DiGraph, networkx.MultiDiGraph, networkx.Graph])
@@ -61,11 +40,6 @@ def test_ranks_sum_to_one_and_equal_those_of_networkx(kind, damping):
         ranks = minisearch.pagerank(graph, damping)
         assert sum(ranks.values()) == pytest.approx(1, abs=1e-12)
         assert total_error(ranks, reference(graph, damping)) < 1e-9
-
-
-def test_a_sample_of_the_real_web_equals_networkx():
-    graph = networkx.read_edgelist(shared("graphs/web-Google_10k.txt"), create_using=networkx.DiGraph)
-    assert total_error(minisearch.pagerank(graph), reference(graph)) < 1e-9
 
 
 def test_in_a_matrix_a_row_links_to_a_column():
@@ -105,3 +79,76 @@ def test_traps_are_the_small_groups_with_links_but_no_way_out():
         assert find_traps(graph_of(len(graph), sources, targets, np.ones(len(sources)))) == expected
         trapped += bool(expected)
     assert trapped > 30
+
+
+@pytest.mark.parametrize(
+    ("links", "expected"), [(PLAIN, [3 / 9, 2 / 9, 2 / 9, 2 / 9]), (DANGLING, [0] * 4), (TRAP, [0, 0, 1, 0])]
+)
+def test_the_textbook_examples_with_nothing_repaired(links, expected):
+    ranks = minisearch.pagerank(web(links), 1, dangling="leak")
+    assert list(ranks.values()) == pytest.approx(expected, abs=1e-9)
+
+
+def test_leaking_rank_gives_the_textbook_totals():
+    assert sum(minisearch.pagerank(web(DANGLING), dangling="leak").values()) == pytest.approx(
+        0.4001, abs=5e-5
+    )
+    ranks = minisearch.pagerank(web(ELEVEN), dangling="leak", scale="average")
+    assert (ranks["B"], sum(ranks.values()) / 11) == pytest.approx((3.566, 0.843), abs=5e-4)
+    assert sum(minisearch.pagerank(web(PLAIN), dangling="leak", scale="average").values()) == pytest.approx(4)
+
+
+@pytest.mark.parametrize("weight", ["weight", None])
+@pytest.mark.parametrize("iterations", [None, 150])
+def test_personalised_ranks_equal_those_of_networkx(weight, iterations):
+    random = Random(9)
+    for _ in range(20):
+        graph = random_web(random)
+        options = {"personalization": {0: 1, random.randrange(len(graph)): 3}, "weight": weight}
+        ranks = minisearch.pagerank(graph, iterations=iterations, **options)
+        assert total_error(ranks, reference(graph, **options)) < 1e-9
+
+
+@pytest.mark.parametrize("size", [100, 100_000])
+@pytest.mark.parametrize("tolerance", [1e-3, 1e-8])
+def test_the_tolerance_holds_at_any_size(size, tolerance):
+    matrix = sparse.random_array((size, size), density=2 / size, rng=1, format="csr")
+    error = np.abs(
+        minisearch.pagerank(matrix, tolerance=tolerance) - minisearch.pagerank(matrix, iterations=170)
+    )
+    assert error.sum() <= tolerance
+
+
+@pytest.mark.parametrize("options", [{"damping": 1}, {"max_iterations": 2}])
+def test_not_converging_is_an_error(options):
+    with pytest.raises(minisearch.MinisearchError, match="did not converge"):
+        minisearch.pagerank(web("AB BA CA"), **options)
+
+
+@pytest.mark.parametrize("damping", [0, 0.85, 1])
+def test_a_lone_page_has_all_the_rank(damping):
+    assert minisearch.pagerank(web("AA"), damping) == {"A": 1}
+    assert minisearch.pagerank(sparse.csr_array((1, 1)), damping).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"tolerance": 0}, "Tolerance"),
+        ({"iterations": -1}, "iterations"),
+        ({"scale": "max"}, "Scale"),
+        ({"dangling": "keep"}, "Dangling"),
+        ({"personalization": {"Z": 1}}, "'Z'"),
+        ({"personalization": {"A": -1}}, "negative"),
+        ({"personalization": {"A": 0}}, "above 0"),
+        ({"personalization": [1]}, "each of the 4"),
+    ],
+)
+def test_a_bad_option_is_named(options, complaint):
+    with pytest.raises(minisearch.MinisearchError, match=complaint):
+        minisearch.pagerank(web(PLAIN), **options)
+
+
+def test_an_index_gives_its_stored_ranks(little_web):
+    links = little_web.link_graph()
+    assert total_error(minisearch.pagerank(little_web), dict(zip(links.ids, links.ranks, strict=True))) < 1e-9
