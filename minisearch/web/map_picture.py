@@ -68,7 +68,7 @@ def _draw(
     frame: Frame,
 ) -> MapPicture:
     radii = _radii(np.array([page.rank for page in pages]), frame)
-    centres = _separated(np.array(places), radii, frame)
+    centres = _separated(pages, np.array(places), radii, frame)
     arrows = {link: _arrow(centres[list(link)], radii[list(link)]) for link in links}
     labels = _labels(pages, centres, radii, frame)
     discs = []
@@ -86,12 +86,18 @@ def _radii(ranks: Array, frame: Frame) -> Array:
     return radii
 
 
-def _separated(places: Array, radii: Array, frame: Frame) -> Array:
+def _separated(pages: tuple[RankedPage, ...], places: Array, radii: Array, frame: Frame) -> Array:
     size, inset = np.array([frame.width, frame.height]), radii[:, None] + _MARGIN
     spread = min(1.0, 0.4 + len(places) / 30)  # a few pages would otherwise sit in the corners
     centres: Array = size / 2 + (places - 0.5) * (size - 2 * inset) * spread
     wanted = radii[:, None] + radii + frame.gap
+    leaders = [caption(page.title, frame.label_width) for page in pages[: frame.most_labels // 4]]
     for _ in range(_NUDGES):
+        # The strongest pages draw crowds, which must make way for their labels.
+        for at, text in enumerate(leaders):
+            in_the_way = _clearances(_around(text, centres[at], radii[at])[0], centres, radii) < 4
+            away = centres[in_the_way] - centres[at]
+            centres[in_the_way] += 3 * away / np.maximum(np.linalg.norm(away, axis=1, keepdims=True), 1)
         apart = centres[:, None] - centres
         distances = np.maximum(np.linalg.norm(apart, axis=2), 1e-6)
         pushes = np.maximum(wanted - distances, 0) / distances / 2
@@ -125,13 +131,12 @@ def _labels(pages: tuple[RankedPage, ...], centres: Array, radii: Array, frame: 
 
 
 def _around(text: str, centre: Array, radius: float) -> list[Label]:
-    """Below, above, right and left of a disc, and then at its corners."""
+    """Below, above, right and left of a disc. At a corner, a label would seem to be a neighbour's."""
     (x, y), width, height = centre.tolist(), text_width(text), FONT_SIZE + 3
     labels = []
-    for across, down in ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)):
-        reach = (radius + 2) / math.hypot(across, down)
-        left = x + across * reach + (across - 1) * width / 2
-        top = y + down * reach + (down - 1) * height / 2
+    for across, down in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+        left = x + across * (radius + 2) + (across - 1) * width / 2
+        top = y + down * (radius + 2) + (down - 1) * height / 2
         labels.append(Label(text, left, top, left + width, top + height))
     return labels
 
@@ -139,8 +144,13 @@ def _around(text: str, centre: Array, radius: float) -> list[Label]:
 def _is_free(label: Label, centres: Array, radii: Array, frame: Frame) -> bool:
     if min(label.left, label.top, frame.width - label.right, frame.height - label.bottom) < 2:
         return False
+    return bool(_clearances(label, centres, radii).min() > 1)
+
+
+def _clearances(label: Label, centres: Array, radii: Array) -> Array:
     nearest = np.clip(centres, (label.left, label.top), (label.right, label.bottom))
-    return bool((np.linalg.norm(nearest - centres, axis=1) > radii + 1).all())
+    clearances: Array = np.linalg.norm(nearest - centres, axis=1) - radii
+    return clearances
 
 
 def _meet(one: Label, other: Label) -> bool:

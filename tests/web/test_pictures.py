@@ -17,6 +17,7 @@ def test_discs_follow_rank_and_keep_apart_inside_the_frame(little_web):
         assert (first.radius / tenth.radius) ** 2 == pytest.approx(
             first.page.rank / tenth.page.rank, rel=0.05
         )
+        assert all(disc.label for disc in discs[:3])
         for one, other in itertools.combinations(discs, 2):
             assert math.dist((one.x, one.y), (other.x, other.y)) > one.radius + other.radius
         for disc in discs:
