@@ -18,7 +18,7 @@ from scipy import sparse
 import minisearch
 from benchmarks.common import SHARED, print_header, print_row
 
-ROUNDS = 3
+ROUNDS = 2
 PAGES_AT_A_TIME = 100_000
 LINKS_A_PAGE = 10
 REAL_GRAPHS = {"Political blogs": "polblogs/edges.tsv", "web-Google sample": "web-Google_10k.txt"}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # A percent sign also starts URL-encoded names, such as %C3%81.
 _COMMENT = re.compile(r'"?(#|%(?![0-9A-Fa-f]{2})|//\s|sep=.$)')
+_SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!")
 _TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
 _SEPARATORS = "\t,;| "
 _PAGE = r"(node|page|url|vertex|article)?(id|name)?"
@@ -36,6 +37,8 @@ def content_lines(lines: Iterable[str]) -> Iterator[Line]:
     for number, line in enumerate(lines, 1):
         if line.startswith("%%MatrixMarket"):
             raise LineError(number, "this is a Matrix Market file; read it with scipy.io.mmread")
+        if line.startswith(_SPREADSHEET_ERRORS):  # these would pass for comments
+            raise LineError(number, "a spreadsheet's error stands in place of a page")
         if line.strip(' \t\n,;|"\x1a') and not _COMMENT.match(line.strip()):
             yield number, line
 
@@ -61,6 +64,8 @@ def layout_of(
     headings = [_heading(cell) for cell in first]
     source, target = _column(_SOURCE, headings), _column(_TARGET, headings)
     if header is None:
+        if len(first) == 2 and "weight" in headings and (source, target) != (None, None):
+            raise LineError(opening[0][0], "the header needs both a source and a target")
         header = None not in (source, target) or _heads_numbers(first, rest)
     weight_column = headings.index(_heading(weight)) if weight and _heading(weight) in headings else None
     if weight not in (None, "weight") and not (header and weight_column is not None):

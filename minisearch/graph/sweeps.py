@@ -5,44 +5,64 @@ Settling a page passes its residual along its own links, so the graph is never t
 that are nearly right can be passed over, and the residual that is left bounds the error.
 """
 
+import itertools
 from collections.abc import Iterator
 
 from minisearch.graph.surfer import Surfer, cast_votes
-from minisearch.kernel import Array, kernel
+from minisearch.kernel import Array, helper, kernel
 
 # A page is settled when its residual for each link is over this part of the whole graph's.
 _WORTH_SETTLING = 0.9
 _LINKS_IN_A_VISIT = 4  # what a page costs to settle apart from its links
+# Passing pages over can go in circles, and each balancing on the way magnifies the residuals' rounding
+# errors. Past either limit, sweeps settle every page.
+_SELECTIVE_SWEEPS = 100
+_SAFE_MAGNIFICATION = 100
+# Neighbouring pages mostly link to one another, and going over them again while they are cached is cheap.
+_BLOCK_PAGES = 2048
+_PASSES_OVER_A_BLOCK = 5
 
 
 def sweep_errors(surfer: Surfer, ranks: Array) -> Iterator[float]:
     """Improve `ranks`, which start as zeros. After each sweep, yield a bound on their L1 error."""
-    residuals, threshold = surfer.jumps.copy(), 0.0
+    residuals, owed, magnified = surfer.jumps.copy(), 0.0, 1.0
     full_cost = len(surfer.graph.targets) + _LINKS_IN_A_VISIT * len(ranks)
-    while True:
-        _sweep(surfer, ranks, residuals, threshold)
-        owed, total = _balance(surfer.jumps, ranks, residuals, residuals.sum())
-        threshold = _WORTH_SETTLING * owed / full_cost
-        # Scaling the ranks to sum to 1 can double their error.
-        yield 2 * owed / (1 - surfer.damping) / total
+    for sweep in itertools.count():
+        selective = sweep < _SELECTIVE_SWEEPS and magnified < _SAFE_MAGNIFICATION
+        _sweep(surfer, ranks, residuals, _WORTH_SETTLING * owed / full_cost if selective else 0.0)
+        net_residual = residuals.sum()
+        growth = net_residual / (1 - net_residual)
+        magnified *= 1 + max(growth, 0)
+        owed, total = _balance(surfer.jumps, ranks, residuals, growth)
+        # As the residuals cancel, owed / total is how far one power iteration would move the scaled ranks.
+        yield owed / (1 - surfer.damping) / total
 
 
 @kernel
 def _sweep(surfer: Surfer, ranks: Array, residuals: Array, threshold: float) -> None:
-    graph = surfer.graph
-    for page in range(len(ranks)):
+    for first in range(0, len(ranks), _BLOCK_PAGES):
+        for _ in range(_PASSES_OVER_A_BLOCK if threshold else 1):
+            if not _settle(surfer, ranks, residuals, threshold, first, min(first + _BLOCK_PAGES, len(ranks))):
+                break
+
+
+@helper
+def _settle(surfer: Surfer, ranks: Array, residuals: Array, threshold: float, first: int, end: int) -> bool:
+    graph, settled_any = surfer.graph, False
+    for page in range(first, end):
         cost = graph.starts[page + 1] - graph.starts[page] + _LINKS_IN_A_VISIT
         if abs(residuals[page]) > threshold * cost:
             gain = residuals[page] / (1 - surfer.returned[page])
             ranks[page] += gain
             cast_votes(graph, page, gain * surfer.passed_on[page], residuals)
             residuals[page] = 0.0
+            settled_any = True
+    return settled_any
 
 
 @kernel
-def _balance(jumps: Array, ranks: Array, residuals: Array, net_residual: float) -> tuple[float, float]:
+def _balance(jumps: Array, ranks: Array, residuals: Array, growth: float) -> tuple[float, float]:
     """Scale the ranks so that the residuals cancel, which removes the slowest part of the error."""
-    growth = net_residual / (1 - net_residual)
     owed = total = 0.0
     for page in range(len(ranks)):
         ranks[page] += growth * ranks[page]

@@ -43,6 +43,8 @@ def test_names_are_kept_as_written(tmp_path, content, ends):
     ("content", "complaint"),
     [
         ("# links\n1 2\n\n3\n", "line 4: expected a source"),
+        ("a,b\n#REF!,b\n", "line 2: a spreadsheet's error"),
+        ("target,weight\na,1\n", "line 1: the header needs"),
         ("1 2 3 4\n", "line 1: expected a source"),
         ("1 2 1\n2 3 -1\n", "line 2: the weight '-1' is negative"),
         ("a,b,1\nb,c,nan\n", "line 2: the weight 'nan' is not a number"),

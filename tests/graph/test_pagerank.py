@@ -152,3 +152,16 @@ def test_a_bad_option_is_named(options, complaint):
 def test_an_index_gives_its_stored_ranks(little_web):
     links = little_web.link_graph()
     assert total_error(minisearch.pagerank(little_web), dict(zip(links.ids, links.ranks, strict=True))) < 1e-9
+
+
+def test_tiny_lopsided_graphs_equal_a_direct_solution():
+    """On these, passing over pages that are nearly right can go in circles."""
+    chance = np.random.default_rng(0)
+    for _ in range(1500):
+        size, damping = chance.integers(1, 7), chance.choice([0, 0.3, 0.85, 0.99])
+        links = (chance.random((size, size)) < 1 / size) * chance.choice([0.01, 1, 100], (size, size))
+        jumps = chance.random(size) ** 4
+        shares = links / links.sum(axis=1, keepdims=True).clip(min=0.01)
+        exact = np.linalg.solve(np.eye(size) - damping * shares.T, jumps)
+        ranks = minisearch.pagerank(sparse.csr_array(links), damping, personalization=jumps)
+        assert np.abs(ranks - exact / exact.sum()).sum() < 1.1e-10
