@@ -1,6 +1,6 @@
 """Requests a second and latency of `/api/search`, beside the same Flask route over tantivy.
 
-    python benchmarks/serving.py SITE [--queries FILE] [--requests N] [--seconds S] [--json]
+    python -m benchmarks.serving SITE [--queries FILE] [--requests N] [--seconds S] [--json]
 
 Each engine runs in one granian worker, holds the same text, and answers with an exact total and ten
 highlighted snippets. Neither caches results. One connection sends different queries one after another,
@@ -27,6 +27,7 @@ import numpy as np
 import tantivy
 
 import minisearch
+from benchmarks.common import contents, site_folder, tantivy_index
 from minisearch.settings import Settings
 from minisearch.web.server import free_address, run_server
 
@@ -34,20 +35,6 @@ HITS = 10
 ROUND = 100
 SNIPPET_CHARACTERS = 240
 SECONDS_TO_START = 300
-
-
-def build_tantivy(index: minisearch.Index, path: Path) -> None:
-    schema = tantivy.SchemaBuilder()
-    schema.add_text_field("url", stored=True, tokenizer_name="raw")
-    for field in ("title", "body"):
-        schema.add_text_field(field, stored=True, tokenizer_name="en_stem")
-    path.mkdir()
-    writer = tantivy.Index(schema.build(), str(path)).writer(500_000_000, 1)
-    for page in map(index.page, index.reader.catalogue.ids):
-        body = "\n".join(block.text for block in page.blocks)
-        writer.add_document(tantivy.Document(url=page.url, title=page.title, body=body))
-    writer.commit()
-    writer.wait_merging_threads()
 
 
 def tantivy_app(path: Path) -> flask.Flask:
@@ -68,7 +55,7 @@ def tantivy_app(path: Path) -> flask.Flask:
             snippet = snippets.snippet_from_doc(document)
             hits.append(
                 {
-                    "url": document.get_first("url"),
+                    "id": document.get_first("id"),
                     "title": document.get_first("title"),
                     "snippet": snippet.fragment(),
                     "highlights": [(span.start, span.end) for span in snippet.highlighted()],
@@ -158,19 +145,19 @@ def figures(seconds: np.ndarray, hits: np.ndarray) -> dict[str, float]:
 
 
 @click.command(help=__doc__.partition("\n")[0])
-@click.argument("site", type=click.Path(exists=True, path_type=Path))
+@click.argument("site", default="jdk")
 @click.option(
     "--queries", "query_file", type=click.File(encoding="utf-8"), help="JSON Lines with a `text` each."
 )
 @click.option("--requests", default=2000, show_default=True, type=click.IntRange(1, 100_000))
 @click.option("--seconds", default=120.0, show_default=True, help="Start no round after this long.")
 @click.option("--json", "as_json", is_flag=True)
-def main(site: Path, query_file: Iterator[str] | None, requests: int, seconds: float, as_json: bool) -> None:
+def main(site: str, query_file: Iterator[str] | None, requests: int, seconds: float, as_json: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = Path(folder, "minisearch"), Path(folder, "tantivy")
-        minisearch.build_index([site], ours)
+        minisearch.build_index([site_folder(site)], ours)
         index = minisearch.open_index(ours, Settings())
-        build_tantivy(index, theirs)
+        tantivy_index(contents(index), theirs)
         if query_file:
             queries = [json.loads(line)["text"] for line in query_file if line.strip()][:requests]
         else:

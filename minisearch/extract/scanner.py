@@ -174,7 +174,7 @@ def _open_element(scan: _Scan, state: Record, tag: Record) -> None:
     element.traits = element.holds = traits
     element.inherited = (parent.inherited | traits) & ~(PROMOTION if traits & MAIN else 0)
     element.first_block, element.first_link = state.block_count, state.link_count
-    if tag.id:
+    if tag.id and not traits & SPACED:  # the id of a button or a picture is no place to link to
         state.last_id, state.last_id_traits = tag.id, traits
         # A label's own id is the best link to it, then one inside it, then the last one before it.
         if element.inherited & _LABEL and not state.fragment:
