@@ -5,7 +5,7 @@ import re
 import turbohtml
 
 from minisearch.errors import PageError
-from minisearch.extract.addresses import resolve
+from minisearch.extract.addresses import path_of, resolve
 from minisearch.extract.scanner import scan
 from minisearch.page import LINK_NOFOLLOW, Page
 
@@ -18,6 +18,9 @@ _DATE_NAMES = frozenset({"article:published_time", "datepublished", "date", "dc.
 _REFRESH = re.compile(
     r"""\s*(?P<seconds>[\d.]+)[;,\s]+(?:url\s*=\s*)?(?P<quote>["']?)(?P<target>.*)""", re.IGNORECASE
 )
+_AFTER_COLON = re.compile(r":\s+")  # the none of `max-image-preview: none` is no directive
+# Only with a region or a script, since a folder such as it/ or id/ is as likely to mean something else.
+_LANGUAGE_FOLDER = re.compile(r"(?:^|/)([a-z]{2}[-_][A-Z]{2}|zh[-_](?i:cn|tw|hk|hans|hant))/")
 _MARKUP_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z]")
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*[mK]|\0")  # a terminal's colour codes, and stray NULs
 _SLOWEST_REDIRECT_SECONDS = 10  # a page that waits longer is there to be read
@@ -43,7 +46,7 @@ def read_html(page: Page, data: bytes, charset: str | None = None) -> Page:
             _read_declaration(page, element)
     if (root := document.root) is not None:
         page.language = root.attr("lang") or root.attr("xml:lang") or page.language
-    page.language = language_tag(page.language)
+    page.language = language_tag(page.language) or _folder_language(page.address)
     base = page.base or page.address
     page.canonical = page.canonical and resolve(base, page.canonical)
     page.redirect = page.redirect and resolve(base, page.redirect)
@@ -88,6 +91,11 @@ def language_tag(declared: str) -> str:
     return found[0] if found else ""
 
 
+def _folder_language(address: str) -> str:
+    found = _LANGUAGE_FOLDER.search(path_of(address))
+    return language_tag(found[1]) if found else ""
+
+
 def one_line(title: str) -> str:
     return " ".join(title.split())[:_MAX_TITLE_CHARACTERS]
 
@@ -109,7 +117,7 @@ def _read_meta(page: Page, element: turbohtml.Element, robots: set[str]) -> None
     name = (name or element.attr("itemprop") or "").strip().lower()
     content = element.attr("content") or ""
     if name in ("robots", "minisearch"):
-        robots.update(re.split(r"[\s,;]+", content.lower()))
+        robots.update(re.split(r"[\s,;]+", _AFTER_COLON.sub(":", content.lower())))
     elif name == "content-language":
         page.language = content
     elif name in _DATE_NAMES:

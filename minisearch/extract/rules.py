@@ -26,6 +26,7 @@ NOFOLLOW = 1 << 15
 IMAGE = 1 << 16
 ITEM = 1 << 17
 PROMOTION = 1 << 18  # its links are advertisements or buttons
+UNFOLDS = 1 << 19  # content that a reader opens, such as a tab, even while it is hidden
 
 # What an attribute's value holds.
 HAS_WORDS = 1 << 20
@@ -59,7 +60,7 @@ _TAGS = {
 }
 # `name` is an attribute's presence; `name=word` is one word or declaration of its value.
 _ATTRIBUTES = {
-    HAS_WORDS: "class rel role",
+    HAS_WORDS: "class hidden rel role",
     HAS_DECLARATIONS: "style",
     HAS_ID: "id",
     HAS_NAME: "name",
@@ -67,6 +68,7 @@ _ATTRIBUTES = {
     HAS_ALT: "alt",
     SILENT: "data-minisearch-ignore data-pagefind-ignore",
     HIDDEN: "hidden style=display:none style=display:none!important style=visibility:hidden",
+    UNFOLDS: "hidden=until-found role=tabpanel",
     NAVIGATION: """role=navigation role=search role=menubar role=dialog role=doc-toc class=breadcrumb
         class=breadcrumbs class=skip-link""",
     FRAME: """role=banner role=contentinfo role=complementary class=footer class=nav class=navbar

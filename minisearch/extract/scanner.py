@@ -27,6 +27,7 @@ from minisearch.extract.rules import (
     SECTION,
     SILENT,
     SPACED,
+    UNFOLDS,
     VOID,
     rule_table,
 )
@@ -157,7 +158,7 @@ def _scan(scan: _Scan) -> tuple[int, int, int, int]:
 def _open_element(scan: _Scan, state: Record, tag: Record) -> None:
     traits = tag.traits
     parent = scan.stack[state.depth]
-    if traits & HIDDEN:
+    if traits & HIDDEN and not traits & UNFOLDS:
         traits |= NAVIGATION if traits & BLOCK else SILENT
     if parent.inherited & (MAIN | SECTION):
         traits &= ~FRAME

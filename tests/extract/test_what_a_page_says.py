@@ -148,3 +148,29 @@ def test_plain_text_breaks_at_blank_lines_only():
         "one two",
         "three four",
     ]
+
+
+@pytest.mark.parametrize("hidden", ['hidden="until-found"', 'role="tabpanel" hidden'])
+def test_a_part_that_a_reader_can_open_is_content(hidden):
+    assert content(read(f"<p>Linux</p><div {hidden}>Windows</div>")) == ["Linux", "Windows"]
+
+
+@pytest.mark.parametrize(
+    ("robots", "obeyed"), [("index, max-image-preview: none", False), ("max-snippet: 20, none", True)]
+)
+def test_a_robots_setting_s_value_is_not_a_directive(robots, obeyed):
+    page = read(f'<meta name="robots" content="{robots}"><a href="a.html">A</a>')
+    assert (page.noindex, bool(page.link_flags[0] & LINK_NOFOLLOW)) == (obeyed, obeyed)
+
+
+@pytest.mark.parametrize(
+    ("path", "markup", "language"),
+    [
+        ("manual/de-DE/a.html", b"<p>", "de-de"),
+        ("zh_tw/a.html", b"<p>", "zh-tw"),
+        ("de-DE/a.html", b"<html lang=en>", "en"),
+        ("it/to-do/a.html", b"<p>", ""),
+    ],
+)
+def test_a_page_that_declares_no_language_takes_its_folder_s(path, markup, language):
+    assert read_html(Page(path, address=f"https://site.example/{path}"), markup).language == language
