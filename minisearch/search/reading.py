@@ -7,7 +7,7 @@ import numpy as np
 
 from minisearch.index.catalogue import Catalogue
 from minisearch.kernel import Array
-from minisearch.page import CODE, DEFINITION, ENTRY, HEADING, MAIN_HEADING, PARAGRAPH
+from minisearch.page import CODE, CONTENT_BIT, DEFINITION, ENTRY, HEADING, MAIN_HEADING, PARAGRAPH
 from minisearch.search.results import Block, PageLink, PageView
 from minisearch.search.snippets import Highlighter, character_spans
 
@@ -64,5 +64,6 @@ def _blocks(highlighter: Highlighter) -> Iterator[Block]:
         for line, _, fragment in lines:
             own = matches[bisect.bisect_left(starts, offset) : bisect.bisect_left(starts, offset + len(line))]
             spans = character_spans(line[1:], own, origin=offset)
-            yield Block(_KINDS[line[0]], line[1:].decode().replace("\r", "\n"), fragment.decode(), spans)
+            kind = _KINDS[line[0] | CONTENT_BIT]  # a page that is all furniture is indexed as content
+            yield Block(kind, line[1:].decode().replace("\r", "\n"), fragment.decode(), spans)
             offset += len(line)

@@ -128,7 +128,9 @@ def _cut(text: bytes, earliest: int, matches: list[Match], clauses: Array) -> tu
     if end < len(text):
         space = text.rfind(b" ", end - _LEAD_BYTES // 2, end)
         end = space if space > 0 else _character_start(text, end)
-    shown = [match for match in matches if start <= match[0] < end]
+    # A match is shown whole, unless it is a blob such as a key or encoded data.
+    latest = _character_start(text, end + _SNIPPET_BYTES) if end + _SNIPPET_BYTES < len(text) else len(text)
+    shown = [(first, min(last, latest), *rest) for first, last, *rest in matches if start <= first < end]
     end = max([end, *(match[1] for match in shown)])
     opening = b"" if start == earliest or text[start - 1 : start] == b"\n" else "…".encode()
     piece = opening + text[start:end].replace(b"\n", b" ").replace(b"\r", b" ")

@@ -47,7 +47,9 @@ def test_the_site_s_name_is_taken_off_titles(index_site, title):
 
 
 def test_a_page_that_is_hidden_until_a_script_runs_is_still_read(index_site):
-    assert found(index_site({"a.html": page("App", "<div hidden><p>otter</p></div>")}), "otter") == {"a.html"}
+    index = index_site({"a.html": page("App", "<div hidden><p>otter</p></div>")})
+    assert found(index, "otter") == {"a.html"}
+    assert [block.text for block in index.page("a.html").blocks] == ["otter"]
 
 
 def test_records_are_taken_as_given(index_texts):

@@ -68,3 +68,9 @@ def test_anywhere_in_a_long_page_the_highlights_are_exactly_the_matches(index_si
         expected = [match.span() for match in re.finditer("|".join(spellings), hit.snippet)]
         assert hit.highlights == expected != [], hit.id
         assert len(hit.snippet) < 300
+
+
+def test_a_matching_blob_does_not_make_a_huge_snippet(index_texts):
+    (hit,) = index_texts({"blob": "key" + "я" * 5000}).search("key*").hits
+    assert len(hit.snippet) < 500
+    assert marked(hit.snippet, hit.highlights) == [hit.snippet.removesuffix("…")]
