@@ -3,6 +3,7 @@
 import pytest
 
 import minisearch
+from minisearch.settings import Settings
 from tests.sites import found, marked, page, ranked, write_site
 
 PAGES = {
@@ -50,6 +51,19 @@ def test_a_pinned_page_comes_first_and_is_counted_once(opened_with):
     ]
     assert results.total == 3
     assert [hit.id for hit in index.search("sofa", k=2, offset=1).hits] == ["b.html", "a.html"]
+
+
+def test_a_pin_does_not_answer_a_query_that_excludes_one_of_its_words(opened_with):
+    index = opened_with('[pins]\n"sofa couch" = "c.html"')
+    assert ranked(index, "sofa -couch") == ["a.html", "b.html"]
+
+
+def test_pins_and_synonyms_tell_c_from_its_descendants(index_texts):
+    texts = {"plain": "C", "sharp": "csharp", "plus": "templates"}
+    index = index_texts(texts, Settings(synonyms=[["C#", "csharp"]], pins={"C++": "plus"}))
+    assert found(index, "C") == {"plain"}
+    assert found(index, "c#") == {"plain", "sharp"}
+    assert found(index, "c++") == {"plain", "plus"}
 
 
 def test_a_file_saved_by_notepad_sets_the_scorer(opened_with):

@@ -15,7 +15,7 @@ from minisearch.search.plan import Found, Plan, Scales, any_term
 from minisearch.search.spelling import correct, near_words
 from minisearch.search.syntax import Filter, Group, Node, Pattern, Phrase, Words
 from minisearch.search.weighing import HAS_SYMBOL, IS_ABSENT, NO_CLAUSE, ONLY_SCORES, TRAITS
-from minisearch.search.wording import Thesaurus, respell
+from minisearch.search.wording import Thesaurus, respell, version_spellings
 from minisearch.text.analyser import Token, read_tokens
 from minisearch.text.tokens import PART, WHOLE, WORD
 
@@ -98,6 +98,7 @@ class Planner:
         slots = self._add(text, found, share, is_exact=not words.loose)
         conditions = _word_conditions(slots, unbroken) if words.loose else [_in_order(slots, in_title=False)]
         phrases = [Phrase(other) for _, other in stand_ins]
+        phrases += (Phrase(other) for other in version_spellings(text) if self._lexicon.has(other))
         return any_of(conditions + self._conditions(phrases, share * self.plan.scales.scorer.stand_in))
 
     def _phrase(self, phrase: Phrase, share: float) -> Condition | None:

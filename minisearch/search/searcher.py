@@ -28,7 +28,7 @@ from minisearch.search.reading import view_page
 from minisearch.search.results import Hit, PageView, Results
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
-from minisearch.search.syntax import is_plain, parse
+from minisearch.search.syntax import Group, Phrase, is_plain, parse
 from minisearch.search.top import find_top, score_parts
 from minisearch.search.wording import Thesaurus, respell, spine
 from minisearch.settings import Settings, find_settings, read_settings
@@ -63,9 +63,7 @@ class Index:
         self._takes_words_as_typed = not (settings.synonyms or settings.pins)
         self._has_links = len(catalogue.graph.targets) > 0
         self._completer = Completer(reader)
-        self._pins = {
-            spine(read_tokens(query)): self._find_pinned(ids) for query, ids in settings.pins.items()
-        }
+        self._pins = {_pin_key(query): self._find_pinned(ids) for query, ids in settings.pins.items()}
         most_positions = int(
             np.diff(reader.postings.block_offsets).max(initial=1)
         )  # each takes a byte or more
@@ -192,9 +190,15 @@ class Index:
 
     def _plan(self, query: str, scales: Scales, correct: bool) -> tuple[Plan, Query]:
         planner = Planner(scales, self.reader.catalogue, self._thesaurus, self._matches, correct)
-        return planner.plan, planner.query(parse(" ".join(_limited(query).split()), self._is_flag))
+        return planner.plan, planner.query(parse(" ".join(_limited(query).split()), self._site_says))
 
-    def _is_flag(self, text: str) -> bool:
+    def _site_says(self, text: str) -> bool:
+        """Whether some page has this command-line flag, or else this phrase."""
+        if not text.startswith("-"):
+            planner = Planner(
+                self._scorer(None)[0], self.reader.catalogue, self._thesaurus, self._matches, False
+            )
+            return bool(self._matches(planner.query(Phrase(text))).any())
         flags = (word for word, _, role in read_tokens(text) if role == WHOLE and word.startswith("-"))
         return any(map(self.reader.lexicon.has, flags))
 
@@ -234,7 +238,7 @@ class Index:
         return [self.reader.catalogue.numbers[name] for name in names if name not in missing]
 
     def _pinned(self, query: str) -> list[int]:
-        return self._pins.get(spine(read_tokens(query)), []) if self._pins else []
+        return self._pins.get(_pin_key(query), []) if self._pins else []
 
     def _highlighter(self, query: Query, phrases: list[InOrder], document: int) -> Highlighter:
         return Highlighter(self.reader, query, phrases, self._scratch.for_query(query), document)
@@ -257,6 +261,12 @@ class Index:
             pagerank=float(catalogue.pagerank[document]),
             more_sections=others,
         )
+
+
+def _pin_key(query: str) -> tuple[tuple[str, ...], bool]:
+    """Its words, and whether it excludes any: a pin for `java pool` is not meant for `java -pool`."""
+    node = parse(query)
+    return spine(read_tokens(query)), isinstance(node, Group) and bool(node.excluded)
 
 
 def _limited(query: str) -> str:

@@ -62,12 +62,12 @@ def is_plain(query: str) -> bool:
     return (query.islower() and query.replace(" ", "").isalnum()) or not _MAY_HAVE_SYNTAX.search(query)
 
 
-def parse(query: str, is_flag: Callable[[str], bool] = lambda _: False) -> Node:
-    """`is_flag` says whether the site has a command-line flag such as `-rf`, which then is no exclusion."""
+def parse(query: str, site_says: Callable[[str], bool] = lambda _: False) -> Node:
+    """`site_says` tells whether the site has text such as `-rf` or `NOT NULL`, which then is no exclusion."""
     query = query.encode(errors="replace").decode()  # drops lone surrogates
     if is_plain(query):
         return Words(query, loose=True)
-    node = _Parser(query.translate(_TYPOGRAPHY), is_flag).group(depth=0, scope="")
+    node = _Parser(query.translate(_TYPOGRAPHY), site_says).group(depth=0, scope="")
     wants_something = node.optional or node.required or node.filters
     # Nobody asks for every page without a word by typing `-word`: that is a flag, or a stray dash.
     means_to_exclude = _NOT.search(query) or any(map(_is_filter, node.excluded))
@@ -77,9 +77,9 @@ def parse(query: str, is_flag: Callable[[str], bool] = lambda _: False) -> Node:
 class _Parser:
     """`scope` is the field that an enclosing group names, as in `title:(a OR b)`."""
 
-    def __init__(self, query: str, is_flag: Callable[[str], bool]) -> None:
+    def __init__(self, query: str, site_says: Callable[[str], bool]) -> None:
         self._lexemes = _without_plain_parentheses(list(_LEXEME.finditer(query)))
-        self._is_flag = is_flag
+        self._site_says = site_says
         self._at = 0
 
     def group(self, depth: int, scope: str) -> Group:
@@ -91,7 +91,7 @@ class _Parser:
             sign, node = self._joined("OR", depth, scope)
             if sign == "-":
                 group.excluded.append(node)
-            elif depth == 0 and _is_filter(node):
+            elif _is_filter(node, titles_too=depth == 0):
                 group.filters.append(node)
             elif sign == "+":
                 group.required.append(node)
@@ -121,14 +121,14 @@ class _Parser:
 
     def _clause(self, depth: int, scope: str) -> tuple[str, Node]:
         negations = 0
-        while self._is_operator("NOT") and not self._is_among_capitals():
+        while self._is_operator("NOT") and not self._opens_keywords():
             negations += 1
             self._at += 1
         lexeme = self._lexemes[self._at]
         self._at += 1
         sign = lexeme["sign"] or ""
         node: Node
-        if sign == "-" and lexeme["word"] and not lexeme["field"] and self._is_flag(lexeme[0]):
+        if sign == "-" and lexeme["word"] and not lexeme["field"] and self._site_says(lexeme[0]):
             sign, node = "", Words(lexeme[0])
         else:
             node = self._operand(lexeme, depth, scope)
@@ -136,11 +136,13 @@ class _Parser:
             sign = "-" if (negations + (sign == "-")) % 2 else "+"
         return sign, node
 
-    def _is_among_capitals(self) -> bool:
+    def _opens_keywords(self) -> bool:
         """NOT NULL and IF NOT EXISTS are things that people look up."""
         before = self._lexemes[self._at - 1][0] if self._at else "A"
         after = self._lexemes[self._at + 1][0]
-        return before.isupper() and after.isupper() and after.isalpha() and not {before, after} & _OPERATORS
+        if not (after.isupper() and after.isalpha()) or {before, after} & _OPERATORS:
+            return False
+        return before.isupper() or self._site_says(f"NOT {after}")
 
     def _operand(self, lexeme: re.Match[str], depth: int, scope: str) -> Node:
         name = (lexeme["field"] or scope).lower()
@@ -177,10 +179,12 @@ def _without_plain_parentheses(lexemes: list[re.Match[str]]) -> list[re.Match[st
     ]
 
 
-def _is_filter(node: Node) -> bool:
+def _is_filter(node: Node, titles_too: bool = True) -> bool:
+    """Within parentheses a title word is one more word, so that `title:(a b)` means either."""
     if isinstance(node, Group):
-        return bool(node.optional or node.required) and all(map(_is_filter, node.optional + node.required))
-    return isinstance(node, Filter) or (not isinstance(node, Words) and node.in_title)
+        wanted = node.optional + node.required + node.filters
+        return bool(wanted) and all(_is_filter(each, titles_too) for each in wanted)
+    return isinstance(node, Filter) or (titles_too and not isinstance(node, Words) and node.in_title)
 
 
 def _add_loose_words(nodes: list[Node], text: str) -> None:

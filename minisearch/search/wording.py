@@ -9,14 +9,21 @@ from minisearch.settings import Settings, read_text
 from minisearch.text.analyser import Token, fold_text, read_tokens
 from minisearch.text.chinese import HAN, Segmenter, regional_wordings
 from minisearch.text.stemming import stem
-from minisearch.text.tokens import CHARACTER, WORD
+from minisearch.text.tokens import CHARACTER, WHOLE, WORD
 
 _SPACED_WORD = re.compile(r"(?:[^\W\u2e80-\ud7ff]|[\xad\u0300-\u036f\u200b-\u200d])+")
+_VERSION = re.compile(r"(?<![\w.])(v?)(\d+(?:\.\d+)+)(?!\.?\w)", re.IGNORECASE | re.ASCII)
 
 
 def spine(tokens: Sequence[Token]) -> tuple[str, ...]:
     """One stem for each position: what wordings are compared by."""
-    return tuple(stem(text, 0) for text, _, role in tokens if role in (WORD, CHARACTER))
+    stems: list[str] = []
+    for text, _, role in tokens:
+        if role in (WORD, CHARACTER):
+            stems.append(stem(text, 0))
+        elif role == WHOLE:  # C, C++ and C# are three things
+            stems[-1] = stems[-1].rstrip("+#") + text[len(text.rstrip("+#")) :]
+    return tuple(stems)
 
 
 class Thesaurus:
@@ -44,6 +51,11 @@ class Thesaurus:
         return synonyms + [
             (range(0), other) for other in (_regional_words(text, words) if is_chinese else ())
         ]
+
+
+def version_spellings(text: str) -> list[str]:
+    """2.1.0 for v2.1.0, and the other way round."""
+    return [number if mark else f"v{number}" for mark, number in _VERSION.findall(text)]
 
 
 def respell(query: str, corrections: Mapping[str, str]) -> str:

@@ -41,6 +41,7 @@ def index(index_texts):
         ("pool AND (sockets OR closed)", "pool swim"),
         ("pool AND（sockets OR closed）", "pool swim"),
         ("pool NOT sockets", "swim broken"),
+        ("pool NOT SOCKETS", "swim broken"),
         ("pool NOT NOT sockets", "pool"),
         ("pool -(sockets closed)", "broken"),
         ("certif*", "certificate"),
@@ -74,6 +75,7 @@ def test_operators(index, query, expected):
         ("rm -rf build", "remove"),
         ("NOT NULL", "null"),
         ("DROP NOT NULL", "null"),
+        ("column NOT NULL", "null"),
     ],
 )
 def test_pasted_text_is_searched_as_typed(index, pasted, first):
@@ -140,6 +142,8 @@ def mirror(index_site):
         ("mammal lang:en", "a www"),
         ("mammal lang：zh_CN", "aa"),
         ("river otter lang:zh", ""),
+        ("(mammal lang:zh) OR river", "aa www"),
+        ("mammal -(sea site:www.a.example)", "a aa"),
     ],
 )
 def test_filters(mirror, query, hosts):
@@ -164,3 +168,9 @@ def test_a_bad_argument_is_named(index, options, complaint):
 
 def test_asking_for_more_hits_than_there_are_pages_gives_them_all(index):
     assert len(index.search("pool", k=10**12).hits) == 3
+
+
+def test_a_version_is_found_with_or_without_its_v(index_texts):
+    index = index_texts({"tag": "Get v2.1.0.", "bare": "Get 2.1.0 now.", "other": "Get v3.1.0."})
+    assert ranked(index, "2.1.0") == ["bare", "tag"]
+    assert ranked(index, "V2.1.0") == ["tag", "bare"]
