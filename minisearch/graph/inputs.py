@@ -8,6 +8,7 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.graph.edge_list import read_edge_list
 from minisearch.graph.links import LinkGraph, graph_of
+from minisearch.graph.mends import FULL_VOTE
 from minisearch.graph.named import NamedGraph
 from minisearch.graph.surfer import bad_weight, first_bad_weight
 
@@ -31,7 +32,9 @@ def named_graph(source: Any, weight: str | None = "weight") -> NamedGraph:
 def _of_index(links: Any, weight: str | None) -> NamedGraph:
     graph = links.graph if weight else _unweighted(links.graph)
     details = {"title": links.titles, "url": links.urls}
-    return NamedGraph(graph, links.ids, details, links.damping, links.jumps, links.self_linking, links.broken)
+    return NamedGraph(
+        graph, links.ids, details, links.damping, links.jumps, links.self_linking, links.broken, FULL_VOTE
+    )
 
 
 def _of_matrix(matrix: Any, weight: str | None) -> NamedGraph:

@@ -8,17 +8,21 @@ import msgspec
 import numpy as np
 
 from minisearch.errors import UsageError
-from minisearch.graph.links import LinkGraph, graph_of
+from minisearch.graph.links import LinkGraph
 from minisearch.graph.rank import rank_pages
 from minisearch.graph.traps import reachable
 from minisearch.kernel import Array
+
+# The weight of one link in the text. A page whose votes weigh less, such as one with only a menu, passes on
+# only that share of its rank, or weakening all of a page's links alike would change nothing.
+FULL_VOTE = 1.0
 
 _HEAD_START = 4.0  # extra jumps to the newest page, where every page has one
 _HALF_LIFE_DAYS = 30
 _DATE = re.compile(r"\s*(\d{4})[-/.年](\d\d?)(?:[-/.月](\d\d?))?")
 
 _CEILING = 0.5  # of the best rank outside all traps and farms
-_ROUNDS = 3
+_ROUNDS = 8
 _LEAST_REACHED = 0.2  # a home page that leads to fewer of the pages says nothing about the rest
 
 
@@ -73,24 +77,19 @@ def hold_back(graph: LinkGraph, jumps: Array, enclaves: Array) -> tuple[LinkGrap
     """The votes, jumps and ranks with which no enclave comes out on top. Most graphs are left as they are.
 
     Jumps and links into an enclave that is too high are scaled down, which keeps the order within it.
-    That cannot weaken a page's only link, so as a last resort the enclave's votes for itself are dropped.
     """
     sources = graph.sources()
     is_internal = enclaves[sources] == enclaves[graph.targets]
-    ranks = rank_pages(graph, personalization=jumps)
+    ranks = rank_pages(graph, personalization=jumps, full_vote=FULL_VOTE)
     # Without links among the other pages there is no site to be on top of.
-    for attempt in range(_ROUNDS + 1 if np.any(is_internal & (enclaves[sources] == 0)) else 0):
+    for _ in range(_ROUNDS if np.any(is_internal & (enclaves[sources] == 0)) else 0):
         best = np.zeros(enclaves.max() + 1)
         np.maximum.at(best, enclaves, ranks)
         heights = np.append(0, best[1:] / best[0])[enclaves]
-        if attempt < _ROUNDS and heights.max() > _CEILING * 1.2:
-            scales = _CEILING / np.maximum(heights, _CEILING)
-            graph = graph._replace(weights=graph.weights * np.where(is_internal, 1, scales[graph.targets]))
-            jumps = jumps * scales
-        elif heights.max() >= 1:
-            kept = ~(is_internal & (heights[sources] >= 1))
-            graph = graph_of(graph.page_count, sources[kept], graph.targets[kept], graph.weights[kept])
-        else:
+        if heights.max() <= _CEILING * 1.2:
             break
-        ranks = rank_pages(graph, personalization=jumps)
+        scales = _CEILING / np.maximum(heights, _CEILING)
+        graph = graph._replace(weights=graph.weights * np.where(is_internal, 1, scales[graph.targets]))
+        jumps = jumps * scales
+        ranks = rank_pages(graph, personalization=jumps, full_vote=FULL_VOTE)
     return graph, jumps / jumps.sum(), ranks

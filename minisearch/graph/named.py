@@ -18,3 +18,4 @@ class NamedGraph:
     jumps: Array | None = None
     self_linking: Sequence[int] = ()
     broken: Sequence[tuple[int, str]] = ()
+    full_vote: float = 0.0

@@ -31,7 +31,9 @@ def plot_pagerank(
     stop = Stop(iterations=sum(1 for _ in iterate(asked.surfer, asked.stop)) - 1)
     bare = asked._replace(surfer=surfer_of(links, 1, jumps, "leak"), stop=stop)
     is_bare = asked.surfer.damping == 1 and asked.surfer.leaks
-    mended = surfer_of(links, DAMPING, jumps, "redistribute") if is_bare else asked.surfer
+    mended = (
+        surfer_of(links, DAMPING, jumps, "redistribute", asked.named.full_vote) if is_bare else asked.surfer
+    )
     return _figure(traces_of([asked._replace(surfer=mended, stop=stop), bare], k)[::-1])
 
 

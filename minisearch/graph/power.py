@@ -19,7 +19,7 @@ def power_steps(surfer: Surfer) -> Iterator[tuple[Array, float]]:
     changes: deque[float] = deque(maxlen=_STEPS_TO_JUDGE_RATE + 1)
     while True:
         yield ranks, error
-        stranded = 0 if surfer.leaks else ranks[surfer.dangling].sum()
+        stranded = 0 if surfer.leaks else (ranks * surfer.unspent).sum()
         following = (1 - surfer.damping + surfer.damping * stranded) * surfer.jumps
         _follow_links(surfer, ranks, following)
         changes.append(float(np.abs(following - ranks).sum()))

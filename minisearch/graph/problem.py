@@ -77,7 +77,7 @@ def problem_of(
         raise UsageError(f"Scale must be 'sum' or 'average', not {scale!r}.")
     stop, named = Stop(tolerance, iterations, max_iterations), named_graph(graph, weight)
     damping = named.damping if damping is None else damping
-    surfer = surfer_of(named.graph, damping, _jump_weights(named, personalization), dangling)
+    surfer = surfer_of(named.graph, damping, _jump_weights(named, personalization), dangling, named.full_vote)
     return Problem(named, surfer, stop, len(named.names) if scale == "average" else 1)
 
 

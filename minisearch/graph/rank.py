@@ -45,9 +45,15 @@ class Stop:
         )
 
 
-def rank_pages(graph: LinkGraph, damping: float = DAMPING, *, personalization: Array | None = None) -> Array:
+def rank_pages(
+    graph: LinkGraph,
+    damping: float = DAMPING,
+    *,
+    personalization: Array | None = None,
+    full_vote: float = 0.0,
+) -> Array:
     """Ranks that sum to 1. Jumps, and the rank of dangling pages, are shared out by `personalization`."""
-    return solve(surfer_of(graph, damping, personalization, "redistribute"), Stop())
+    return solve(surfer_of(graph, damping, personalization, "redistribute", full_vote), Stop())
 
 
 def solve(surfer: Surfer, stop: Stop) -> Array:

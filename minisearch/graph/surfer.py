@@ -17,10 +17,13 @@ class Surfer(NamedTuple):
     jumps: Array  # each page's chance of being jumped to
     passed_on: Array  # the part of a page's rank that a link of weight 1 carries
     returned: Array  # the part that comes straight back through the page's links to itself
-    dangling: Array
+    unspent: Array  # the part that no link carries: all of a dangling page's
 
 
-def surfer_of(graph: LinkGraph, damping: float, personalization: Array | None, dangling: str) -> Surfer:
+def surfer_of(
+    graph: LinkGraph, damping: float, personalization: Array | None, dangling: str, full_vote: float = 0.0
+) -> Surfer:
+    """A page whose links together weigh less than `full_vote` passes on only that share of its rank."""
     if not (isinstance(damping, Real) and 0 <= damping <= 1):
         raise UsageError(f"Damping must be a number from 0 to 1, not {damping!r}.")
     if dangling not in ("redistribute", "leak"):
@@ -31,10 +34,11 @@ def surfer_of(graph: LinkGraph, damping: float, personalization: Array | None, d
     _add_weights(graph, out_weights, self_weights)
     if np.any((out_weights > 1e300) | ((out_weights > 0) & (out_weights < 1e-300))):
         raise UsageError("A page's link weights must add up to 0, or to between 1e-300 and 1e300.")
-    passed_on = np.divide(float(damping), out_weights, out=np.zeros(graph.page_count), where=out_weights > 0)
+    totals = np.where(out_weights > 0, np.maximum(out_weights, full_vote), np.inf)
+    passed_on, unspent = float(damping) / totals, 1 - out_weights / totals
     jumps = _jumps(graph.page_count, personalization)
     leaks = dangling == "leak"
-    return Surfer(graph, float(damping), leaks, jumps, passed_on, self_weights * passed_on, out_weights == 0)
+    return Surfer(graph, float(damping), leaks, jumps, passed_on, self_weights * passed_on, unspent)
 
 
 def first_bad_weight(weights: Array) -> int | None:

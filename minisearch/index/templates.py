@@ -1,10 +1,11 @@
 """Finds what a site's template repeats on its pages."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from minisearch.extract.addresses import host_of, path_of
+from minisearch.extract.addresses import host_of, page_key, path_of
 from minisearch.page import Page
 
 Piece = TypeVar("Piece", bound=Hashable)
@@ -17,7 +18,7 @@ _SAMPLE_SIZE = 300
 class Site(NamedTuple):
     """One host's pages, by top-level folder. Large sites often give each folder its own template."""
 
-    pages: list[int]
+    pages: list[int]  # without further versions of one page
     folders: list[list[int]]
 
 
@@ -28,9 +29,16 @@ def group_by_site(pages: Sequence[Page], numbers: Iterable[int]) -> list[Site]:
             folder, slash, _ = path_of(pages[number].address).partition("/")
             hosts[host_of(pages[number].address)][folder if slash else ""].append(number)
     return [
-        Site([number for folder in folders.values() for number in folder], list(folders.values()))
+        Site(_one_version_each(pages, itertools.chain(*folders.values())), list(folders.values()))
         for folders in hosts.values()
     ]
+
+
+def _one_version_each(pages: Sequence[Page], numbers: Iterable[int]) -> list[int]:
+    """What v1/install.html and v2/install.html share is their content, not a template."""
+    return list(
+        {(page_key(pages[at].address).rpartition("/")[2], pages[at].title): at for at in numbers}.values()
+    )
 
 
 def repeated_pieces(
@@ -40,7 +48,7 @@ def repeated_pieces(
     for site in sites:
         site_wide = _on_most(site.pages, pieces_of)
         for folder in site.folders:
-            has_own_template = _FEWEST_IN_FOLDER <= len(folder) < len(site.pages)
+            has_own_template = len(folder) >= _FEWEST_IN_FOLDER and len(site.folders) > 1
             yield folder, site_wide | _on_most(folder, pieces_of) if has_own_template else site_wide
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.graph.links import LinkGraph, starts_of
-from minisearch.graph.mends import Mends
+from minisearch.graph.mends import FULL_VOTE, Mends
 from minisearch.index.link_table import Target
 from minisearch.kernel import Array
 from minisearch.page import ANCHOR_LINE, LINK_IN_FURNITURE, LINK_NOFOLLOW, LINK_PROMOTIONAL
 
 _NAVIGATION_WEIGHT = 0.1
+_ALL_NAVIGATION = 0.25  # the most that a page's menus weigh together, as a share of the links in its text
 _OTHER_SITE_WEIGHT = 2.0
 _FEWEST_SITE_WIDE = 5
 
@@ -78,8 +79,14 @@ def link_graph(links: Links, hosts: Array, has_wording: Array, mends: Mends) -> 
     votes = np.sort((links.sources.astype(np.int64) << 32 | links.targets) << 1 | is_minor)
     votes = votes[np.diff(votes >> 1, prepend=-1) != 0]
     sources, targets = votes >> 33, (votes >> 1 & 0xFFFFFFFF).astype(np.int32)
-    in_text = np.where(hosts[sources] == hosts[targets], 1.0, _OTHER_SITE_WEIGHT)
-    weights = np.where(votes & 1, _NAVIGATION_WEIGHT, in_text) if mends.navigation else np.ones(len(votes))
+    weights = np.full(len(votes), FULL_VOTE)
+    if mends.navigation:
+        weights[hosts[sources] != hosts[targets]] = _OTHER_SITE_WEIGHT
+        is_minor, is_self_link = votes & 1 != 0, sources == targets
+        minor_counts = np.bincount(sources, is_minor & ~is_self_link, len(hosts))
+        in_text = np.bincount(sources, weights * ~(is_minor | is_self_link), len(hosts))
+        each = _ALL_NAVIGATION * np.maximum(in_text, FULL_VOTE) / np.maximum(minor_counts, 1)
+        weights[is_minor] = np.minimum(each, _NAVIGATION_WEIGHT)[sources[is_minor]]
     return LinkGraph(starts_of(np.bincount(sources, minlength=len(hosts))), targets, weights)
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from minisearch.graph.mends import FULL_VOTE
 from minisearch.kernel import Array
 from minisearch.search.searcher import Index
 
@@ -33,7 +34,7 @@ class Neighbourhood(NamedTuple):
     other_sources: int
     from_other_sources: float
     from_jumps: float
-    from_dead_ends: float  # pages that cast no vote share their rank as jumps are shared
+    from_dead_ends: float  # the rank that no vote carries is shared as jumps are
     targets: list[Neighbour]
     other_targets: int
 
@@ -45,8 +46,8 @@ class RankFlow:
         self.links = links = index.link_graph()
         graph = links.graph
         cast = np.bincount(graph.sources(), graph.weights, graph.page_count)
-        self._per_weight = links.damping * links.ranks / np.where(cast > 0, cast, np.inf)
-        self.dead_end_rank = float(links.ranks[cast == 0].sum())
+        self._per_weight = links.damping * links.ranks / np.maximum(cast, FULL_VOTE)
+        self.dead_end_rank = float((links.ranks * np.maximum(1 - cast / FULL_VOTE, 0)).sum())
         self.trapped, self.dangling = np.zeros((2, graph.page_count), np.bool_)
         self.trapped[[page for trap in links.traps for page in trap]] = True
         self.dangling[links.dangling] = True

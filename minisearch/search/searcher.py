@@ -85,7 +85,7 @@ class Index:
         scales, impacts, express = self._scorer(scorer)
         weight = self._link_weight(link_weight, scales.scorer)
         if self._takes_words_as_typed and query.isascii() and is_plain(query):
-            found = express.rank(query, k, weight, correct)
+            found = express.rank(query, _count("k", k), weight, correct)
             if found is not None:
                 return found
         _, packed = self._plan(query, scales, correct)
@@ -276,6 +276,6 @@ def _limited(query: str) -> str:
 
 
 def _count(name: str, value: int) -> int:
-    if value < 0:
-        raise UsageError(f"{name} must not be negative, but is {value}.")
+    if not isinstance(value, int | np.integer) or value < 0:
+        raise UsageError(f"{name} must be a whole number that is not negative, not {value!r}.")
     return value

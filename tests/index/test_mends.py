@@ -47,10 +47,25 @@ def test_the_stored_ranks_are_networkx_s_for_the_stored_votes_and_jumps(little_w
     graph.add_weighted_edges_from(
         zip(ranked.graph.sources(), ranked.graph.targets, ranked.graph.weights, strict=True)
     )
+    # What a page's votes leave of a full one goes to a dangling extra page, and so to the jumps.
+    unspent = [
+        (number, "nowhere", 1 - cast) for number, cast in graph.out_degree(weight="weight") if cast < 1
+    ]
+    graph.add_weighted_edges_from(unspent)
     expected = networkx.pagerank(
         graph, personalization=dict(enumerate(ranked.jumps)), tol=1e-14, max_iter=500
     )
-    assert sum(abs(ranked.ranks[number] - rank) for number, rank in expected.items()) < 1e-9
+    total = 1 - expected.pop("nowhere")
+    assert sum(abs(ranked.ranks[number] - rank / total) for number, rank in expected.items()) < 1e-9
+
+
+def test_a_menu_on_every_page_counts_less_than_a_few_links_in_the_text(ranks):
+    pages = {"about.html": page("About", "us"), "guide.html": page("Guide", "it")}
+    for number in range(10):
+        body = f'<nav><a href="about.html">About</a></nav><p>Story {number}'
+        pages[f"p{number}.html"] = page(f"P{number}", body + link("guide.html") * (number < 3))
+    assert ranks(pages)["guide.html"] > ranks(pages)["about.html"]
+    assert ranks(pages, navigation=False)["guide.html"] < ranks(pages, navigation=False)["about.html"]
 
 
 def test_a_link_from_another_site_counts_more(ranks):
@@ -131,7 +146,7 @@ def test_a_trap_that_is_the_only_way_on_is_not_on_top(ranks):
     chain["p8.html"] = page("P8", link("p7.html"))
     without, mended = ranks(chain, traps=False), ranks(chain)
     assert without["p7.html"] > 3 * without["p6.html"]
-    assert mended["p7.html"] < 1.1 * mended["p6.html"]
+    assert mended["p7.html"] < mended["p6.html"]
 
 
 def test_switches_are_remembered_until_replaced(tmp_path):

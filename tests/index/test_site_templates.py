@@ -55,3 +55,12 @@ def test_a_page_that_is_hidden_until_a_script_runs_is_still_read(index_site):
 def test_records_are_taken_as_given(index_texts):
     index = index_texts(dict.fromkeys("abcde", "Otter\n\nCopyright the Wildlife Trust"))
     assert found(index, "copyright") == set("abcde")
+
+
+def test_versions_of_one_page_keep_the_text_that_they_share(index_site):
+    shared = "<p>Unpack the archive and run the installer as an ordinary user.</p>"
+    pages = {
+        f"v{number}/install.html": page("Install", f"{shared}<p>Release {number}") for number in range(3)
+    }
+    index = index_site(pages | {"index.html": page("Home", "Welcome")})
+    assert found(index, "installer", scorer="bm25") >= set(pages) == found(index, "unpack")
