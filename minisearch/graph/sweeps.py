@@ -12,15 +12,15 @@ from minisearch.graph.surfer import Surfer, cast_votes
 from minisearch.kernel import Array, helper, kernel
 
 # A page is settled when its residual for each link is over this part of the whole graph's.
-_WORTH_SETTLING = 0.9
+_WORTH_SETTLING = 0.95
 _LINKS_IN_A_VISIT = 4  # what a page costs to settle apart from its links
 # Passing pages over can go in circles, and each balancing on the way magnifies the residuals' rounding
 # errors. Past either limit, sweeps settle every page.
 _SELECTIVE_SWEEPS = 100
 _SAFE_MAGNIFICATION = 100
 # Neighbouring pages mostly link to one another, and going over them again while they are cached is cheap.
-_BLOCK_PAGES = 2048
-_PASSES_OVER_A_BLOCK = 5
+_BLOCK_PAGES = 32_768
+_PASSES_OVER_A_BLOCK = 4
 
 
 def sweep_errors(surfer: Surfer, ranks: Array) -> Iterator[float]:
