@@ -18,7 +18,8 @@ from scipy import sparse
 import minisearch
 from benchmarks.common import SHARED, print_header, print_row
 
-ROUNDS = 2
+ROUNDS = 3
+TOLERANCE = 1e-8  # igraph has no such setting
 PAGES_AT_A_TIME = 100_000
 LINKS_A_PAGE = 10
 REAL_GRAPHS = {"Political blogs": "polblogs/edges.tsv", "web-Google sample": "web-Google_10k.txt"}
@@ -76,7 +77,7 @@ def reference_ranks(matrix: sparse.csr_array) -> np.ndarray:
 def compare(name: str, matrix: sparse.csr_array) -> None:
     peer = igraph.Graph(matrix.shape[0], directed=True)
     peer.add_edges(np.column_stack(matrix.tocoo().coords))
-    results = [best_time(partial(minisearch.pagerank, matrix)), best_time(peer.pagerank)]
+    results = [best_time(partial(minisearch.pagerank, matrix, tolerance=TOLERANCE)), best_time(peer.pagerank)]
     expected = reference_ranks(matrix)
     cells = [f"{seconds * 1000:,.1f} | {np.abs(ranks - expected).sum():.0e}" for seconds, ranks in results]
     print_row([name, f"{matrix.nnz:,}", *cells, f"{results[1][0] / results[0][0]:.1f}"])

@@ -1,5 +1,6 @@
 """Runs the first stage of a build over all sources."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from minisearch.sources.source import Item, Progress
 from minisearch.workers import map_in_order
 
 PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
-_BATCH_BYTES = 4 << 20
+_BATCH_BYTES = 3 << 20
 
 
 class Reading:
@@ -46,12 +47,18 @@ class Reading:
         for item in items:
             batch.append(self._previous.reuse(item))
             self.parsed += batch[-1] is item
-            size += item.size + PAGE_OVERHEAD_BYTES
-            if size >= _BATCH_BYTES:
+            own_size = item.size + PAGE_OVERHEAD_BYTES
+            size += own_size
+            # Names choose the cuts, so that after an edit they still fall where the stored batches end.
+            if size >= 2 * _BATCH_BYTES or (size >= _BATCH_BYTES and _lot(item.name) < own_size):
                 yield batch
                 batch, size = [], 0
         if batch:
             yield batch
+
+
+def _lot(name: str) -> int:
+    return zlib.crc32(name.encode(errors="replace")) % (_BATCH_BYTES // 4)
 
 
 def _take_linked(waiting: dict[str, Item], survey: SiteSurvey) -> list[Item]:
