@@ -41,4 +41,4 @@ def _error(changes: deque[float], damping: float) -> float:
 @kernel
 def _follow_links(surfer: Surfer, ranks: Array, received: Array) -> None:
     for page in range(len(ranks)):
-        cast_votes(surfer.graph, page, ranks[page] * surfer.passed_on[page], received)
+        cast_votes(surfer, page, ranks[page], received)

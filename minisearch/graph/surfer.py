@@ -17,6 +17,7 @@ class Surfer(NamedTuple):
     jumps: Array  # each page's chance of being jumped to
     passed_on: Array  # the part of a page's rank that a link of weight 1 carries
     returned: Array  # the part that comes straight back through the page's links to itself
+    weight_step: int  # 0 when all links weigh the same, which spares reading two thirds of the graph
     unspent: Array  # the part that no link carries: all of a dangling page's
 
 
@@ -38,7 +39,10 @@ def surfer_of(
     passed_on, unspent = float(damping) / totals, 1 - out_weights / totals
     jumps = _jumps(graph.page_count, personalization)
     leaks = dangling == "leak"
-    return Surfer(graph, float(damping), leaks, jumps, passed_on, self_weights * passed_on, unspent)
+    weight_step = int(len(graph.weights) > 0 and (graph.weights != graph.weights[0]).any())
+    return Surfer(
+        graph, float(damping), leaks, jumps, passed_on, self_weights * passed_on, weight_step, unspent
+    )
 
 
 def first_bad_weight(weights: Array) -> int | None:
@@ -70,10 +74,11 @@ def _jumps(page_count: int, personalization: Array | None) -> Array:
 
 
 @helper
-def cast_votes(graph: LinkGraph, page: int, vote: float, received: Array) -> None:
+def cast_votes(surfer: Surfer, page: int, rank: float, received: Array) -> None:
+    graph, vote, step = surfer.graph, rank * surfer.passed_on[page], np.uint64(surfer.weight_step)
     # Unsigned indexes spare numba its test for counting from the end.
     for link in range(np.uint64(graph.starts[page]), np.uint64(graph.starts[page + 1])):
-        received[np.uint32(graph.targets[link])] += vote * graph.weights[link]
+        received[np.uint32(graph.targets[link])] += vote * graph.weights[link * step]
 
 
 @kernel

@@ -8,6 +8,8 @@ that are nearly right can be passed over, and the residual that is left bounds t
 import itertools
 from collections.abc import Iterator
 
+import numpy as np
+
 from minisearch.graph.surfer import Surfer, cast_votes
 from minisearch.kernel import Array, helper, kernel
 
@@ -21,15 +23,17 @@ _SAFE_MAGNIFICATION = 100
 # Neighbouring pages mostly link to one another, and going over them again while they are cached is cheap.
 _BLOCK_PAGES = 32_768
 _PASSES_OVER_A_BLOCK = 4
+_CHOSEN_AT_A_TIME = 256
 
 
 def sweep_errors(surfer: Surfer, ranks: Array) -> Iterator[float]:
     """Improve `ranks`, which start as zeros. After each sweep, yield a bound on their L1 error."""
     residuals, owed, magnified = surfer.jumps.copy(), 0.0, 1.0
     full_cost = len(surfer.graph.targets) + _LINKS_IN_A_VISIT * len(ranks)
+    chosen = np.empty(_CHOSEN_AT_A_TIME, np.uint32)
     for sweep in itertools.count():
         selective = sweep < _SELECTIVE_SWEEPS and magnified < _SAFE_MAGNIFICATION
-        _sweep(surfer, ranks, residuals, _WORTH_SETTLING * owed / full_cost if selective else 0.0)
+        _sweep(surfer, ranks, residuals, _WORTH_SETTLING * owed / full_cost if selective else 0.0, chosen)
         net_residual = residuals.sum()
         growth = net_residual / (1 - net_residual)
         magnified *= 1 + max(growth, 0)
@@ -39,25 +43,36 @@ def sweep_errors(surfer: Surfer, ranks: Array) -> Iterator[float]:
 
 
 @kernel
-def _sweep(surfer: Surfer, ranks: Array, residuals: Array, threshold: float) -> None:
-    for first in range(0, len(ranks), _BLOCK_PAGES):
+def _sweep(surfer: Surfer, ranks: Array, residuals: Array, threshold: float, chosen: Array) -> None:
+    for block in range(0, len(ranks), _BLOCK_PAGES):
+        end = min(block + _BLOCK_PAGES, len(ranks))
         for _ in range(_PASSES_OVER_A_BLOCK if threshold else 1):
-            if not _settle(surfer, ranks, residuals, threshold, first, min(first + _BLOCK_PAGES, len(ranks))):
+            settled = 0
+            for first in range(block, end, len(chosen)):
+                count = _choose(surfer, residuals, threshold, first, min(first + len(chosen), end), chosen)
+                _settle(surfer, ranks, residuals, chosen[:count])
+                settled += count
+            if not settled:
                 break
 
 
 @helper
-def _settle(surfer: Surfer, ranks: Array, residuals: Array, threshold: float, first: int, end: int) -> bool:
-    graph, settled_any = surfer.graph, False
-    for page in range(first, end):
-        cost = graph.starts[page + 1] - graph.starts[page] + _LINKS_IN_A_VISIT
-        if abs(residuals[page]) > threshold * cost:
-            gain = residuals[page] / (1 - surfer.returned[page])
-            ranks[page] += gain
-            cast_votes(graph, page, gain * surfer.passed_on[page], residuals)
-            residuals[page] = 0.0
-            settled_any = True
-    return settled_any
+def _choose(surfer: Surfer, residuals: Array, threshold: float, first: int, end: int, chosen: Array) -> int:
+    """Apart from settling, so that the test needs no branch, which would be mispredicted half the time."""
+    starts, count = surfer.graph.starts[first : end + 1], 0
+    for number, residual in enumerate(residuals[first:end]):
+        chosen[count] = first + number
+        count += abs(residual) >= threshold * (starts[number + 1] - starts[number] + _LINKS_IN_A_VISIT)
+    return count
+
+
+@helper
+def _settle(surfer: Surfer, ranks: Array, residuals: Array, pages: Array) -> None:
+    for page in pages:
+        gain = residuals[page] / (1 - surfer.returned[page])
+        ranks[page] += gain
+        cast_votes(surfer, page, gain, residuals)
+        residuals[page] = 0.0
 
 
 @kernel
