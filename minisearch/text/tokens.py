@@ -83,7 +83,7 @@ def tokenize(text: Array, start: int, end: int, position: int, named: bool, toke
                 _emit(tokens, at, at + 2, totals[NEXT_POSITION], PAIR)
             totals[NEXT_POSITION] += 1
             at += 1
-        elif _is_in_name(tokens, at) or _flag_dashes(tokens, at):
+        elif _is_in_name(tokens, at) or _prefix_length(tokens, at):
             at = _read_joined_names(tokens, at)
         else:
             totals[NEXT_POSITION] += BLOCK_GAP * (tokens.codes[at] == NEWLINE)
@@ -174,8 +174,10 @@ def _is_in_name(tokens: Tokens, at: int) -> bool:
 
 
 @helper
-def _flag_dashes(tokens: Tokens, at: int) -> int:
-    """How many dashes open a command-line flag here."""
+def _prefix_length(tokens: Tokens, at: int) -> int:
+    """Of the dashes that open a command-line flag here, or the dot of a name like .NET."""
+    if tokens.codes[at] == DOT and (at == 0 or tokens.codes[at - 1] <= SPACE):
+        return int(LOWER <= tokens.kinds[at + 1] <= UPPER)
     if tokens.codes[at] != HYPHEN or (at and (_is_in_word(tokens, at - 1) or tokens.codes[at - 1] == HYPHEN)):
         return 0
     dashes = 2 if tokens.codes[at + 1] == HYPHEN else 1
@@ -194,7 +196,7 @@ def _joiner_length(tokens: Tokens, at: int) -> int:
 @helper
 def _read_joined_names(tokens: Tokens, start: int) -> int:
     position = tokens.totals[NEXT_POSITION]
-    at = start + _flag_dashes(tokens, start)
+    at = start + _prefix_length(tokens, start)
     while True:
         name_start = at
         at = _read_name(tokens, at)

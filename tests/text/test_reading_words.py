@@ -149,3 +149,11 @@ def test_a_chinese_phrase_keeps_its_order(chinese, query):
 def test_analyze_shows_the_terms_that_are_counted():
     assert minisearch.analyze("Running os.getCwd") == ["run", "os", "getcwd", "get", "cwd", "os.getcwd"]
     assert minisearch.analyze("籃球") == ["篮", "篮球", "球"]
+
+
+def test_a_name_that_opens_with_a_dot_beats_the_plain_word(index_texts):
+    index = index_texts(
+        {"fishing": "Mend the net. The net is torn.", "platform": "The client for .NET is new."}
+    )
+    assert [name for name, _ in index.rank(".NET")] == ["platform", "fishing"]
+    assert found(index, "net") == {"fishing", "platform"}
