@@ -8,7 +8,7 @@ import numpy as np
 
 from minisearch.graph.chain import chain_of
 from minisearch.graph.inputs import named_graph
-from minisearch.graph.links import LinkGraph, starts_of
+from minisearch.graph.links import LinkGraph
 from minisearch.graph.named import NamedGraph
 from minisearch.graph.traps import find_traps
 from minisearch.kernel import Array
@@ -60,7 +60,4 @@ def faults_of(named: NamedGraph) -> Faults:
 
 def _voting(graph: LinkGraph) -> LinkGraph:
     votes = graph.weights > 0
-    if votes.all():
-        return graph
-    starts = starts_of(np.bincount(graph.sources()[votes], minlength=graph.page_count))
-    return LinkGraph(starts, graph.targets[votes], graph.weights[votes])
+    return graph if votes.all() else graph.keeping(votes)

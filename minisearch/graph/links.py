@@ -21,6 +21,11 @@ class LinkGraph(NamedTuple):
     def sources(self) -> Array:
         return np.repeat(np.arange(self.page_count, dtype=np.int32), np.diff(self.starts))
 
+    def keeping(self, links: Array) -> "LinkGraph":
+        """With only the links that are flagged."""
+        starts = starts_of(np.bincount(self.sources()[links], minlength=self.page_count))
+        return LinkGraph(starts, self.targets[links], self.weights[links])
+
     def reversed(self) -> "LinkGraph":
         return graph_of(self.page_count, self.targets, self.sources(), self.weights)
 

@@ -43,9 +43,7 @@ def write_standing(folder: Path, documents: Documents, mends: Mends) -> Standing
     linked, count = documents.graph, len(documents.ids)
     sources = linked.sources()
     other = sources != linked.targets
-    graph = LinkGraph(
-        starts_of(np.bincount(sources[other], minlength=count)), linked.targets[other], linked.weights[other]
-    )
+    graph = linked.keeping(other)
     standing = Standing(len(graph.targets), np.flatnonzero(np.diff(linked.starts) == 0), find_traps(linked))
     jumps = head_starts([page.date for page in documents.pages]) if mends.freshness else np.ones(count)
     enclaves = np.zeros(count, np.int64)
