@@ -1,8 +1,9 @@
 """An open index: the library's entry point for searching."""
 
+import functools
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,7 @@ MAX_QUERY_CHARACTERS = 4096
 MAX_LINK_WEIGHT = 1000
 
 Ranked = tuple[int, float, float]  # a document, its score and its text score
+_Prepared = tuple[Scales, Impacts, Callable[[], Express]]
 
 
 def open_index(
@@ -56,17 +58,16 @@ class Index:
     def __init__(self, reader: Reader, settings: Settings) -> None:
         self.reader, self.settings = reader, settings
         catalogue = reader.catalogue
-        self._standings = standings(catalogue.pagerank, has_links=len(catalogue.graph.targets) > 0)
-        self._scorers: dict[str | int, tuple[Scales, Impacts, Express]] = {}
+        self._has_links = len(catalogue.graph.targets) > 0
+        self._standings = standings(catalogue.pagerank, self._has_links)
+        self._scorers: dict[str | int, _Prepared] = {}
         choose_scorer(settings.scorer, settings)
         self._thesaurus = Thesaurus(settings)
         self._takes_words_as_typed = not (settings.synonyms or settings.pins)
-        self._has_links = len(catalogue.graph.targets) > 0
         self._completer = Completer(reader)
         self._pins = {_pin_key(query): self._find_pinned(ids) for query, ids in settings.pins.items()}
-        most_positions = int(
-            np.diff(reader.postings.block_offsets).max(initial=1)
-        )  # each takes a byte or more
+        # Each position takes at least a byte of its block.
+        most_positions = int(np.diff(reader.postings.block_offsets).max(initial=1))
         self._scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
 
     def __len__(self) -> int:
@@ -85,7 +86,7 @@ class Index:
         scales, impacts, express = self._scorer(scorer)
         weight = self._link_weight(link_weight, scales.scorer)
         if self._takes_words_as_typed and query.isascii() and is_plain(query):
-            found = express.rank(query, _count("k", k), weight, correct)
+            found = express().rank(query, _count("k", k), weight, correct)
             if found is not None:
                 return found
         _, packed = self._plan(query, scales, correct)
@@ -170,16 +171,16 @@ class Index:
         if self.reader.lexicon.has("的"):
             self.search("如何搜索")
 
-    def _scorer(self, wanted: str | Scorer | None) -> tuple[Scales, Impacts, Express]:
+    def _scorer(self, wanted: str | Scorer | None) -> _Prepared:
         wanted = self.settings.scorer if wanted is None else wanted
         key = id(wanted) if isinstance(wanted, Scorer) else wanted  # the entry keeps that object alive
         if key not in self._scorers:
             scorer = wanted if isinstance(wanted, Scorer) else choose_scorer(wanted, self.settings)
-            scales, impacts = (
-                Scales(self.reader, scorer),
-                prepare_impacts(self.reader, scorer, self._standings),
-            )
-            self._scorers[key] = scales, impacts, Express(self.reader, scales, impacts, self._scratch)
+            scales = Scales(self.reader, scorer)
+            impacts = prepare_impacts(self.reader, scorer, self._standings)
+            # Made on first use: only `rank` needs its kernel, which is slow to compile.
+            express = functools.cache(functools.partial(Express, self.reader, scales, impacts, self._scratch))
+            self._scorers[key] = scales, impacts, express
         return self._scorers[key]
 
     def _link_weight(self, wanted: float | None, scorer: Scorer) -> float:
@@ -188,16 +189,17 @@ class Index:
             raise UsageError(f"link_weight must be a number from 0 to {MAX_LINK_WEIGHT}, not {weight}.")
         return float(weight * scorer.link_scale) if self._has_links else 0.0
 
+    def _planner(self, scales: Scales, correct: bool) -> Planner:
+        return Planner(scales, self.reader.catalogue, self._thesaurus, self._matches, correct)
+
     def _plan(self, query: str, scales: Scales, correct: bool) -> tuple[Plan, Query]:
-        planner = Planner(scales, self.reader.catalogue, self._thesaurus, self._matches, correct)
+        planner = self._planner(scales, correct)
         return planner.plan, planner.query(parse(" ".join(_limited(query).split()), self._site_says))
 
     def _site_says(self, text: str) -> bool:
         """Whether some page has this command-line flag, or else this phrase."""
         if not text.startswith("-"):
-            planner = Planner(
-                self._scorer(None)[0], self.reader.catalogue, self._thesaurus, self._matches, False
-            )
+            planner = self._planner(self._scorer(None)[0], correct=False)
             return bool(self._matches(planner.query(Phrase(text))).any())
         flags = (word for word, _, role in read_tokens(text) if role == WHOLE and word.startswith("-"))
         return any(map(self.reader.lexicon.has, flags))
