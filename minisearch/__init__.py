@@ -48,6 +48,11 @@ __all__ = [
 
 # Imported on first use: numba takes most of a second to load, which `--help` should not pay.
 _MODULES = {
+    "Indexer": "keywords.learning",
+    "Vectorizer": "keywords.vectorizer",
+    "extract_keywords": "keywords.extraction",
+    "summarize": "keywords.summary",
+    "term_statistics": "keywords.statistics",
     "Hit": "search.results",
     "Index": "search.searcher",
     "Results": "search.results",

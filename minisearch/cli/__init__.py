@@ -2,16 +2,13 @@
 
 import atexit
 import gc
+import importlib
 import logging
+import pkgutil
 from typing import Any
 
 import click
 
-from minisearch.cli.crawling import crawl
-from minisearch.cli.indexing import index
-from minisearch.cli.pagerank import pagerank
-from minisearch.cli.searching import search
-from minisearch.cli.serving import demo, serve
 from minisearch.errors import MinisearchError
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -30,7 +27,17 @@ class _Notices(logging.Handler):
         click.echo(self.format(record), err=True)
 
 
-@click.group(cls=_Commands, commands=[crawl, demo, index, pagerank, search, serve])
+def _commands() -> list[click.Command]:
+    """Those of every module in this package."""
+    modules = [
+        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
+    ]
+    return [
+        value for module in modules for value in vars(module).values() if isinstance(value, click.Command)
+    ]
+
+
+@click.group(cls=_Commands, commands=_commands())
 @click.version_option(package_name="minisearch")
 def main() -> None:
     """Search a website, manual, intranet or web archive, in English and Chinese.

@@ -1,0 +1,1 @@
+"""What is this text about? Keywords, summaries, vectors, term statistics and learned indexing."""
