@@ -9,11 +9,14 @@ from minisearch.errors import StorageError
 from minisearch.index.arrays import map_array, map_bytes
 from minisearch.index.blocks import Postings
 from minisearch.index.catalogue import Catalogue
+from minisearch.index.counts import all_counts
 from minisearch.index.generations import Manifest, damaged_files, read_manifest
 from minisearch.index.lexicon import Lexicon
 from minisearch.index.merge import POSTINGS
 from minisearch.index.standing import RankedGraph, StandingReader
 from minisearch.index.store import Store
+from minisearch.ranking.collection import Collection
+from minisearch.text.function_words import FUNCTION_WORDS
 from minisearch.text.stemming import stemmer_number
 
 
@@ -43,6 +46,13 @@ class Reader:
     @functools.cached_property
     def ranked_graph(self) -> RankedGraph:
         return self.standing.ranked_graph(self.catalogue)
+
+    @functools.cached_property
+    def collection(self) -> Collection:
+        """The counts of the text that a reader sees."""
+        stop_terms = (self.lexicon.term(key) for word in FUNCTION_WORDS for key in self.lexicon.keys_of(word))
+        chunks = functools.partial(all_counts, self.postings)
+        return Collection(self.document_count, len(self.term_documents), chunks, stop_terms)
 
     def is_current(self) -> bool:
         return read_manifest(self._index) == self.manifest
