@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 @index_option
 @click.option("-k", default=10, show_default=True, type=click.IntRange(min=0), help="How many hits to show.")
 @click.option("--offset", default=0, type=click.IntRange(min=0), help="How many hits to pass over first.")
-@click.option("--scorer", metavar="NAME", help="bm25f, bm25 or tfidf.  [default: bm25f]")
+@click.option(
+    "--scorer", metavar="NAME", help="bm25f, bm25, tfidf or a scheme like lnc.ltc.  [default: bm25f]"
+)
 @click.option("--link-weight", type=float, metavar="W", help="0 ranks by text alone.  [default: 1]")
 @click.option("--explain", is_flag=True, help="Show the parts that each score adds up from.")
 @click.option("--correct/--no-correct", default=True, help="Replace words that no page has.  [default: on]")

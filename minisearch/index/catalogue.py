@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from rapidfuzz import fuzz, process
 
+from minisearch.errors import UsageError
 from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX, host_of, path_of
 from minisearch.graph.links import LinkGraph
 from minisearch.index.arrays import Strings, map_array, save_arrays, save_strings
@@ -69,6 +71,17 @@ class Catalogue:
         self.graph = LinkGraph(*(map_array(folder, f"link_{name}") for name in LinkGraph._fields))
         values = msgspec.json.decode((folder / _FACET_VALUES).read_bytes())
         self.facets = {name: Facet(values[name], map_array(folder, f"facet_{name}")) for name in FACETS}
+
+    def find(self, name: str) -> int:
+        """The document with this id, or else this URL."""
+        if name in self.numbers:
+            return self.numbers[name]
+        address, urls = name.partition("#")[0], self.urls.all()
+        if address and address in urls:
+            return urls.index(address)
+        close = process.extractOne(name, self.ids.all(), scorer=fuzz.ratio, score_cutoff=60)
+        advice = f"Did you mean {close[0]!r}?" if close else "`minisearch search --json` shows pages' ids."
+        raise UsageError(f"The index has no page {name!r}. {advice}")
 
     @functools.cached_property
     def numbers(self) -> dict[str, int]:

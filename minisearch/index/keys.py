@@ -79,6 +79,16 @@ def find_key(table: Array, codes: Array) -> int:
 
 
 @kernel
+def find_terms(table: Array, lines: Array, terms: Array) -> None:
+    start = number = 0
+    for at, code in enumerate(lines):
+        if code == NEWLINE:
+            key = find_hash(table, hash_codes(lines[start:at]))
+            terms[number] = NO_KEY if key == NO_KEY else table[key].term
+            start, number = at + 1, number + 1
+
+
+@kernel
 def _hash_lines(codes: Array, table: Array) -> None:
     start = number = 0
     for at, code in enumerate(codes):

@@ -11,7 +11,16 @@ import numpy as np
 from minisearch.graph.links import starts_of
 from minisearch.index.arrays import map_array, map_bytes, save_arrays
 from minisearch.index.blocks import ANY_FORM, FORM_BITS
-from minisearch.index.keys import FIRST_STEMMER, NO_KEY, STEM_MARK, WORD_MARK, as_codes, find_key, key_table
+from minisearch.index.keys import (
+    FIRST_STEMMER,
+    NO_KEY,
+    STEM_MARK,
+    WORD_MARK,
+    as_codes,
+    find_key,
+    find_terms,
+    key_table,
+)
 from minisearch.index.numbering import number_all, numbering
 from minisearch.index.occurrences import UNSTEMMED
 from minisearch.kernel import Array
@@ -32,8 +41,12 @@ class Forms(NamedTuple):
 
 def group_forms(words: Sequence[str], stemmers: Sequence[int]) -> Forms:
     """Number the stems of these distinct words."""
+    return group_keys(_word_keys(words, stemmers))
+
+
+def _word_keys(words: Sequence[str], stemmers: Sequence[int]) -> list[str]:
     pairs = zip(words, stemmers, strict=True)
-    return group_keys([word if by == UNSTEMMED else word + _WORD_ENDINGS[by] for word, by in pairs])
+    return [word if by == UNSTEMMED else word + _WORD_ENDINGS[by] for word, by in pairs]
 
 
 def group_keys(keys: list[str]) -> Forms:
@@ -122,6 +135,12 @@ class Lexicon:
 
     def term(self, key: int) -> int:
         return int(self._terms[key])
+
+    def terms_of(self, words: Sequence[str], stemmers: Sequence[int]) -> Array:
+        """For words as spelt; NO_KEY for one that no page has."""
+        terms = np.empty(len(words), np.int64)
+        find_terms(self.keys, as_codes("\n".join([*_word_keys(words, stemmers), ""])), terms)
+        return terms
 
     def word(self, number: int) -> tuple[str, int]:
         """A word of the trie, and how often it is used."""

@@ -24,7 +24,7 @@ class Reader:
     """Maps every file at once, so it outlives the removal of its generation."""
 
     def __init__(self, index: Path, manifest: Manifest) -> None:
-        self._index, self.manifest = index.absolute(), manifest
+        self.path, self.manifest = index.absolute(), manifest
         folder = manifest.folder(index)
         self.store = Store(folder)
         self.catalogue = Catalogue(folder)
@@ -55,7 +55,7 @@ class Reader:
         return Collection(self.document_count, len(self.term_documents), chunks, stop_terms)
 
     def is_current(self) -> bool:
-        return read_manifest(self._index) == self.manifest
+        return read_manifest(self.path) == self.manifest
 
 
 def open_reader(index: Path) -> Reader:

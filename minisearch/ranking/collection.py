@@ -96,10 +96,8 @@ class Collection:
             return np.ones(self.document_count)
         return weighting.divisors(self.lengths, self.maxima)
 
-    def scales(self, weighting: Weighting, rarities: Array) -> Array:
-        """What normalises each document's vector."""
-        if weighting.norm == "n":
-            return np.ones(self.document_count)
+    def squared_lengths(self, weighting: Weighting, rarities: Array) -> Array:
+        """Of the documents' vectors, before they are normalised."""
         divisors = self.divisors(weighting)
 
         def squared_weights(cells: Counts) -> Array:
@@ -107,7 +105,7 @@ class Collection:
             squares: Array = (frequencies * rarities[cells.terms]) ** 2
             return squares
 
-        return weighting.scales(self._by_document(squared_weights))
+        return self._by_document(squared_weights)
 
     def _by_term(self, value: Callable[[Counts], Array]) -> Array:
         sums = np.zeros(self.term_count)

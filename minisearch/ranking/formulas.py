@@ -8,10 +8,8 @@ _SHORT_QUERY_WORDS = 3
 
 
 @helper
-def idf(holders: float, documents: float, k1: float, cosine: bool) -> float:
-    """The smoothed idf of classic TF-IDF, or BM25's with its constant factor of k1 + 1."""
-    if cosine:
-        return math.log((documents + 1) / (holders + 1)) + 1
+def idf(holders: float, documents: float, k1: float) -> float:
+    """BM25's, with its constant factor of k1 + 1."""
     return (k1 + 1) * math.log(1 + (documents - holders + 0.5) / (holders + 0.5))
 
 

@@ -2,8 +2,8 @@
 
 Each scores a page as a sum over the query's terms of `weight * impact`. A term's weight is its idf times
 its count in the query. Its impact comes from x, the sum over fields of its count times that field's scale
-for the page: x itself for a cosine, and x / (x + k1) for the BM25 family. Pruning relies only on neither
-factor being negative.
+for the page: x / (x + k1) for the BM25 family, and x itself for a TF-IDF scheme with a linear tf. Pruning
+relies only on neither factor being negative.
 """
 
 from dataclasses import dataclass, field, replace
@@ -13,6 +13,7 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.kernel import Array
 from minisearch.page import ANCHOR_FIELD, FIELDS, TEXT_FIELD, TITLE_FIELD, URL_FIELD
+from minisearch.ranking.weighting import VALID_SCHEMES, Scheme, read_scheme
 from minisearch.settings import Settings
 
 # These name a page as a whole. They saturate a second time by themselves, or a long page that uses a word
@@ -21,11 +22,12 @@ ABOUT_FIELDS = (TITLE_FIELD, URL_FIELD, ANCHOR_FIELD)
 ABOUT_K1 = 3.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scorer:
     name: str
     link_scale: float  # the most that PageRank adds at a link weight of 1, in this scorer's units
-    cosine: bool = False
+    scheme: Scheme | None = None  # of TF-IDF; without one it is of the BM25 family
+    terms: str = ""  # the selection of terms that count, if not all
     k1: float = 1.2
     b: float = 0.75
     title_b: float = 0.75  # for the title and URL
@@ -83,14 +85,21 @@ _BM25F = Scorer(
     straddling=0.5,
     function_word=0.1,
 )
-SCORERS = {
-    scorer.name: scorer
-    for scorer in (_BM25F, Scorer("bm25", link_scale=1.5), Scorer("tfidf", link_scale=0.12, cosine=True))
-}
+_TFIDF = Scorer("tfidf", link_scale=0.12, scheme=read_scheme("tfidf"))
+SCORERS = {scorer.name: scorer for scorer in (_BM25F, Scorer("bm25", link_scale=1.5), _TFIDF)}
+
+
+def named_scorer(name: str) -> Scorer:
+    if name in SCORERS:
+        return SCORERS[name]
+    if scheme := read_scheme(name):
+        return replace(_TFIDF, name=name, scheme=scheme)
+    names = ", ".join(SCORERS)
+    raise UsageError(
+        f"Unknown scorer {name!r}. The scorers are {names} and any TF-IDF scheme. {VALID_SCHEMES}"
+    )
 
 
 def choose_scorer(name: str, settings: Settings) -> Scorer:
-    if name not in SCORERS:
-        raise UsageError(f"Unknown scorer {name!r}. The scorers are {', '.join(SCORERS)}.")
-    scorer = SCORERS[name]
+    scorer = named_scorer(name)
     return replace(scorer, weights=scorer.weights | settings.weights) if scorer.uses_fields else scorer

@@ -17,7 +17,7 @@ _FEWEST_OCCURRENCES = 2
 def luhn_cutoffs(totals: Array) -> tuple[int, int]:
     """The lowest and highest collection frequency to keep."""
     ordered = np.sort(totals)[::-1]
-    kept = ordered[np.cumsum(ordered) > _COMMON_SHARE * ordered.sum()]
+    kept = ordered[np.cumsum(ordered) - ordered >= _COMMON_SHARE * ordered.sum()]
     return _FEWEST_OCCURRENCES, max(int(kept[0]) if len(kept) else 0, _FEWEST_OCCURRENCES)
 
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -65,7 +65,7 @@ class Weighting:
         scheme = read_scheme(name)
         if scheme is None:
             raise UsageError(f"Unknown scheme {name!r}. {VALID_SCHEMES}")
-        return scheme[0]
+        return scheme.documents
 
     @property
     def is_linear(self) -> bool:
@@ -112,8 +112,13 @@ class Weighting:
         return logarithms
 
 
-def read_scheme(name: str) -> tuple[Weighting, Weighting] | None:
-    """The weightings of documents and of queries, or None if `name` is not a scheme."""
+class Scheme(NamedTuple):
+    documents: Weighting
+    queries: Weighting
+
+
+def read_scheme(name: str) -> Scheme | None:
+    """None if `name` is not one."""
     if not (parts := _NAME.fullmatch(name.lower())):
         return None
     documents, queries = (
@@ -121,8 +126,7 @@ def read_scheme(name: str) -> tuple[Weighting, Weighting] | None:
     )
     if not (documents and queries):
         return None
-    base = _BASES[parts[3]]
-    return Weighting(*documents.group(1, 2, 3), base), Weighting(*queries.group(1, 2, 3), base)
+    return Scheme(*(Weighting(code[1], code[2], code[3], _BASES[parts[3]]) for code in (documents, queries)))
 
 
 def _by_row(operation: np.ufunc, values: Array, starts: Array) -> Array:

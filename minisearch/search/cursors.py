@@ -14,7 +14,10 @@ NEEDED = 2  # a page that lacks it does not
 COVERS = 4  # every match has one of these terms
 SHOWN = 8  # highlighted in snippets
 
-CLAUSE = np.dtype([("weight", "f8"), ("idf", "f8"), ("term", "i4"), ("forms", "i2"), ("role", "i2")])
+# `count` is how often the query has the term, and `holders` how many pages have it in any language.
+CLAUSE = np.dtype(
+    [("weight", "f8"), ("count", "f8"), ("holders", "i8"), ("term", "i4"), ("forms", "i2"), ("role", "i2")]
+)
 NEIGHBOURS = np.dtype([("weight", "f8"), ("first", "i4"), ("second", "i4"), ("distance", "i8")])
 CURSOR = np.dtype(
     [(name, "i8") for name in ("block", "end_block", "offset", "row", "document", "clause")]

@@ -33,7 +33,6 @@ from minisearch.search.weighing import (
     Vocabulary,
     add_clauses,
     look_up,
-    normalise,
     question_space,
 )
 from minisearch.text.analyser import as_array
@@ -116,8 +115,6 @@ def _answer(
     tally.clause_count = tally.neighbour_count = tally.word_count = 0
     clause_count, neighbour_count, about_share = add_clauses(draft, rows, space.slots, 1.0, SUFFICIENT)
     clauses, neighbours = draft.clauses[:clause_count], draft.neighbours[:neighbour_count]
-    if tally.cosine:
-        normalise(clauses)
     text_only = not space.impacts.uses_fields
     query = Query(clauses, neighbours, space.no_code, space.no_masks, about_share, REJECT, True, text_only)
     find_top(space.postings, space.impacts, query, space.scratch, link_weight, space.best[:k])

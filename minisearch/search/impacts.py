@@ -16,9 +16,8 @@ from minisearch.index.blocks import (
     row_count,
 )
 from minisearch.index.reader import Reader
-from minisearch.kernel import Array, Record, helper, kernel
+from minisearch.kernel import Array, Record, helper
 from minisearch.page import FIELD_COUNT, TEXT_FIELD
-from minisearch.ranking.formulas import idf
 from minisearch.ranking.scorers import ABOUT_FIELDS, ABOUT_K1, Scorer
 from minisearch.search.cursors import Query, Scratch
 
@@ -41,34 +40,18 @@ class Impacts(NamedTuple):
     uses_fields: bool
 
 
-def prepare_impacts(reader: Reader, scorer: Scorer, standings: Array) -> Impacts:
-    if scorer.cosine:
-        squares = np.zeros(reader.document_count)
-        _add_squared_weights(reader.postings, reader.term_text_documents, squares)
-        scales = 1 / np.sqrt(np.where(squares > 0, squares, 1.0))[:, np.newaxis]
-    else:
-        scales = scorer.field_scales(reader.lengths)
+def prepare_impacts(reader: Reader, scorer: Scorer, scales: Array, standings: Array) -> Impacts:
+    """`scales` is what a count is multiplied by, for each page and field."""
     return Impacts(
         np.ascontiguousarray(scales[:, TEXT_FIELD]),
         np.ascontiguousarray(scales if scorer.uses_fields else scales[:0], np.float32),
         standings,
         np.zeros((len(reader.term_documents), 2), np.float32),
         np.empty((len(reader.postings.block_lasts), 3), np.float32),
-        0.0 if scorer.cosine else float(scorer.k1),
+        0.0 if scorer.scheme else float(scorer.k1),
         float(scorer.stem_share),
         scorer.uses_fields,
     )
-
-
-@kernel
-def _add_squared_weights(postings: Postings, holders: Array, squares: Array) -> None:
-    for term in range(len(holders)):
-        rarity = idf(holders[term], len(squares), 0.0, True)
-        for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
-            offset, last = postings.block_offsets[block], postings.block_lasts[block]
-            for row in range(row_count(postings.data, offset)):
-                weight = rarity * read_cell(postings.data, offset, row, COUNTS)
-                squares[last - read_cell(postings.data, offset, row, DISTANCE)] += weight * weight
 
 
 @helper

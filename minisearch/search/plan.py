@@ -11,6 +11,7 @@ from minisearch.index.lexicon import stem_keys
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.ranking.scorers import Scorer
+from minisearch.ranking.selection import select_terms
 from minisearch.search.conditions import (
     NOTHING,
     REJECT,
@@ -31,7 +32,6 @@ from minisearch.search.weighing import (
     Vocabulary,
     add_clauses,
     look_up,
-    normalise,
     question_space,
 )
 from minisearch.text.analyser import Token, Tokenized, tokens_of
@@ -51,6 +51,9 @@ class Scales:
     def __init__(self, reader: Reader, scorer: Scorer) -> None:
         self.scorer, self.lexicon = scorer, reader.lexicon
         self.holders = reader.term_documents if scorer.uses_fields else reader.term_text_documents
+        if scorer.terms:  # a term that no page has is left out of a query
+            self.holders = self.holders * select_terms(scorer.terms, reader.collection)
+            self.holders.flags.writeable = False  # like the mapped one, or kernels would compile again
         function_words = key_table(list(FUNCTION_WORDS), np.zeros(1), np.zeros(1))
         self.vocabulary = Vocabulary(reader.lexicon.keys, function_words, reader.lexicon.stemmers)
         self._tally = np.array(
@@ -130,10 +133,8 @@ class Plan:
 
     def pack(self, condition: Condition) -> Query:
         """A page matches if it meets `condition`, or has a clause that was added as SUFFICIENT."""
-        draft, scorer = self._draft, self.scales.scorer
+        draft = self._draft
         self.condition, clauses = condition, draft.clauses[: self._clause_count]
-        if scorer.cosine:
-            normalise(clauses)
         query = Query(
             clauses,
             draft.neighbours[: self._neighbour_count],

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from minisearch.index.catalogue import Catalogue
+from minisearch.index.content import Stretch, content_of
+from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.page import CODE, CONTENT_BIT, DEFINITION, ENTRY, HEADING, MAIN_HEADING, PARAGRAPH
 from minisearch.search.results import Block, PageLink, PageView
@@ -22,7 +24,8 @@ _KINDS = {
 }
 
 
-def view_page(catalogue: Catalogue, document: int, highlighter: Highlighter) -> PageView:
+def view_page(reader: Reader, document: int, highlighter: Highlighter) -> PageView:
+    catalogue = reader.catalogue
     graph, languages = catalogue.graph, catalogue.facets["lang"]
     targets = graph.targets[graph.starts[document] : graph.starts[document + 1]]
     sources = np.searchsorted(graph.starts, np.flatnonzero(graph.targets == document), "right") - 1
@@ -32,7 +35,7 @@ def view_page(catalogue: Catalogue, document: int, highlighter: Highlighter) -> 
         catalogue.titles[document],
         languages.values[languages.numbers[document]],
         float(catalogue.pagerank[document]),
-        list(_blocks(highlighter)),
+        list(_blocks(content_of(reader, document), highlighter)),
         _strongest(catalogue, sources),
         _strongest(catalogue, targets),
         len(sources),
@@ -48,16 +51,9 @@ def _strongest(catalogue: Catalogue, documents: Array) -> list[PageLink]:
     ]
 
 
-def _blocks(highlighter: Highlighter) -> Iterator[Block]:
-    stretches: list[list[int]] = []  # of content with no furniture in it, each starting at a block's kind
-    for position, start, end, _ in highlighter.passages.tolist():
-        if stretches and start <= stretches[-1][2] + 1:
-            stretches[-1][2] = end
-        else:
-            stretches.append([position, start - 1, end])
-    stored = highlighter.stored_text(0, stretches[-1][2]) if stretches else b""
-    for position, start, end in stretches:
-        lines = [line.partition(b"\t") for line in stored[start : end - 1].split(b"\n")]
+def _blocks(content: list[Stretch], highlighter: Highlighter) -> Iterator[Block]:
+    for position, stored in content:
+        lines = [line.partition(b"\t") for line in stored[:-1].split(b"\n")]
         matches = highlighter.matches(b"\n".join(line[1:] for line, _, _ in lines), position)
         starts = [match[0] for match in matches]
         offset = 0

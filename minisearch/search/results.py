@@ -52,6 +52,13 @@ class PageLink(msgspec.Struct):
     pagerank: float
 
 
+class SimilarPage(msgspec.Struct):
+    id: str
+    url: str
+    title: str
+    similarity: float  # a cosine, from 0 to 1
+
+
 class PageView(msgspec.Struct):
     """A page's stored content. Of its links, those with the highest PageRank are listed."""
 

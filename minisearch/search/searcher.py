@@ -3,7 +3,7 @@
 import functools
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -11,26 +11,25 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.index.reader import Reader, open_reader
 from minisearch.index.standing import RankedGraph
-from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
 from minisearch.ranking.scorers import SCORERS, Scorer, choose_scorer
 from minisearch.search.completion import Completer
 from minisearch.search.conditions import InOrder, phrases_alone
-from minisearch.search.cursors import RESULT, Query, ScratchKeeper
+from minisearch.search.cursors import Query, ScratchKeeper
 from minisearch.search.explain import explain_score
-from minisearch.search.express import Express
 from minisearch.search.facets import chosen_pages, count_facets, narrowed
-from minisearch.search.impacts import Impacts, prepare_impacts
-from minisearch.search.matching import mark_matches
 from minisearch.search.plan import Plan, Scales, restricted
 from minisearch.search.planner import Planner
+from minisearch.search.ranker import Ground, Ranked, Ranker
 from minisearch.search.reading import view_page
-from minisearch.search.results import Hit, PageView, Results
+from minisearch.search.results import Hit, PageView, Results, SimilarPage
+from minisearch.search.similar import similar_pages
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
 from minisearch.search.syntax import Group, Phrase, is_plain, parse
-from minisearch.search.top import find_top, score_parts
+from minisearch.search.vector_space import VectorRanker
+from minisearch.search.vectors import PageVectors
 from minisearch.search.wording import Thesaurus, respell, spine
 from minisearch.settings import Settings, find_settings, read_settings
 from minisearch.text.analyser import read_tokens
@@ -39,8 +38,7 @@ from minisearch.text.tokens import WHOLE
 MAX_QUERY_CHARACTERS = 4096
 MAX_LINK_WEIGHT = 1000
 
-Ranked = tuple[int, float, float]  # a document, its score and its text score
-_Prepared = tuple[Scales, Impacts, Callable[[], Express]]
+_REMEMBERED_SCORERS = 16
 
 
 def open_index(
@@ -59,8 +57,6 @@ class Index:
         self.reader, self.settings = reader, settings
         catalogue = reader.catalogue
         self._has_links = len(catalogue.graph.targets) > 0
-        self._standings = standings(catalogue.pagerank, self._has_links)
-        self._scorers: dict[str | int, _Prepared] = {}
         choose_scorer(settings.scorer, settings)
         self._thesaurus = Thesaurus(settings)
         self._takes_words_as_typed = not (settings.synonyms or settings.pins)
@@ -68,7 +64,12 @@ class Index:
         self._pins = {_pin_key(query): self._find_pinned(ids) for query, ids in settings.pins.items()}
         # Each position takes at least a byte of its block.
         most_positions = int(np.diff(reader.postings.block_offsets).max(initial=1))
-        self._scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
+        scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
+        self._ground = Ground(reader, standings(catalogue.pagerank, self._has_links), scratch)
+        self._vectors = PageVectors(reader)
+        self._ranker = functools.lru_cache(_REMEMBERED_SCORERS)(
+            functools.partial(_new_ranker, self._ground, settings)
+        )
 
     def __len__(self) -> int:
         return self.reader.document_count
@@ -83,14 +84,13 @@ class Index:
         correct: bool = True,
     ) -> list[tuple[str, float]]:
         """The ids and scores of the best `k` pages, in the order that `search` gives."""
-        scales, impacts, express = self._scorer(scorer)
-        weight = self._link_weight(link_weight, scales.scorer)
-        if self._takes_words_as_typed and query.isascii() and is_plain(query):
-            found = express().rank(query, _count("k", k), weight, correct)
+        ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
+        if self._takes_words_as_typed and query.isascii() and is_plain(query) and ranker.express:
+            found = ranker.express.rank(query, _count("k", k), weight * ranker.scorer.link_scale, correct)
             if found is not None:
                 return found
-        _, packed = self._plan(query, scales, correct)
-        ranked = self._top(packed, impacts, weight, _count("k", k), self._pinned(query))
+        _, packed = self._plan(query, ranker.scales, correct)
+        ranked = _top(ranker, packed, weight, _count("k", k), self._pinned(query))
         ids = self.reader.catalogue.ids
         return [(ids[document], score) for document, score, _ in ranked]
 
@@ -114,26 +114,23 @@ class Index:
         that no page has is replaced by the nearest one that some page does. `within` narrows the search
         to values of the facets, such as `{"lang": "en"}`.
         """
-        scales, impacts, _ = self._scorer(scorer)
-        weight, wanted = (
-            self._link_weight(link_weight, scales.scorer),
-            _count("k", k) + _count("offset", offset),
-        )
-        plan, packed = self._plan(query, scales, correct)
+        ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
+        wanted = _count("k", k) + _count("offset", offset)
+        plan, packed = self._plan(query, ranker.scales, correct)
         pinned = self._pinned(query)
-        everywhere = self._matches(packed)
+        everywhere = self._ground.matches(packed)
         everywhere[pinned] = True
         choices = chosen_pages(self.reader.catalogue, within or {})
         matches = narrowed(everywhere, choices)
         if choices:
             packed, pinned = restricted(packed, matches), [each for each in pinned if matches[each]]
-        ranked = self._top(packed, impacts, weight, wanted, pinned)[offset:]
+        ranked = _top(ranker, packed, weight, wanted, pinned)[offset:]
         phrases = phrases_alone(plan.condition)
         hits = [self._hit(self._highlighter(packed, phrases, each[0]), each, sections) for each in ranked]
         for hit, (document, score, text_score) in zip(hits, ranked, strict=True):
             hit.pinned = document in pinned
             if explain:
-                parts = self._score_parts(packed, impacts, document)
+                parts = ranker.parts(packed, document)
                 hit.explanation = explain_score(
                     plan, packed, parts, score - text_score, hit.pagerank, len(self)
                 )
@@ -150,9 +147,15 @@ class Index:
         document = self.reader.catalogue.numbers.get(id)
         if document is None:
             return None
-        plan, packed = self._plan(query, self._scorer(None)[0], correct=True)
+        plan, packed = self._plan(query, self._ranker(None).scales, correct=True)
         highlighter = self._highlighter(packed, phrases_alone(plan.condition), document)
-        return view_page(self.reader.catalogue, document, highlighter)
+        return view_page(self.reader, document, highlighter)
+
+    def similar(self, id: str, k: int = 10) -> list[SimilarPage]:
+        """The `k` pages most like the one with this id or URL."""
+        return similar_pages(
+            self._ranker("bm25"), self._vectors, self.reader.catalogue.find(id), _count("k", k)
+        )
 
     def link_graph(self) -> RankedGraph:
         """The votes that PageRank counted, the ranks, and the dangling pages, traps and broken links."""
@@ -171,26 +174,14 @@ class Index:
         if self.reader.lexicon.has("的"):
             self.search("如何搜索")
 
-    def _scorer(self, wanted: str | Scorer | None) -> _Prepared:
-        wanted = self.settings.scorer if wanted is None else wanted
-        key = id(wanted) if isinstance(wanted, Scorer) else wanted  # the entry keeps that object alive
-        if key not in self._scorers:
-            scorer = wanted if isinstance(wanted, Scorer) else choose_scorer(wanted, self.settings)
-            scales = Scales(self.reader, scorer)
-            impacts = prepare_impacts(self.reader, scorer, self._standings)
-            # Made on first use: only `rank` needs its kernel, which is slow to compile.
-            express = functools.cache(functools.partial(Express, self.reader, scales, impacts, self._scratch))
-            self._scorers[key] = scales, impacts, express
-        return self._scorers[key]
-
-    def _link_weight(self, wanted: float | None, scorer: Scorer) -> float:
+    def _link_weight(self, wanted: float | None) -> float:
         weight = self.settings.link_weight if wanted is None else wanted
         if not 0 <= weight <= MAX_LINK_WEIGHT:
             raise UsageError(f"link_weight must be a number from 0 to {MAX_LINK_WEIGHT}, not {weight}.")
-        return float(weight * scorer.link_scale) if self._has_links else 0.0
+        return float(weight) if self._has_links else 0.0
 
     def _planner(self, scales: Scales, correct: bool) -> Planner:
-        return Planner(scales, self.reader.catalogue, self._thesaurus, self._matches, correct)
+        return Planner(scales, self.reader.catalogue, self._thesaurus, self._ground.matches, correct)
 
     def _plan(self, query: str, scales: Scales, correct: bool) -> tuple[Plan, Query]:
         planner = self._planner(scales, correct)
@@ -199,39 +190,10 @@ class Index:
     def _site_says(self, text: str) -> bool:
         """Whether some page has this command-line flag, or else this phrase."""
         if not text.startswith("-"):
-            planner = self._planner(self._scorer(None)[0], correct=False)
-            return bool(self._matches(planner.query(Phrase(text))).any())
+            planner = self._planner(self._ranker(None).scales, correct=False)
+            return bool(self._ground.matches(planner.query(Phrase(text))).any())
         flags = (word for word, _, role in read_tokens(text) if role == WHOLE and word.startswith("-"))
         return any(map(self.reader.lexicon.has, flags))
-
-    def _matches(self, query: Query) -> Array:
-        matches = np.zeros(len(self), np.uint8)
-        mark_matches(self.reader.postings, query, self._scratch.for_query(query), matches)
-        return matches.view(np.bool_)
-
-    def _top(
-        self, query: Query, impacts: Impacts, link_weight: float, count: int, pinned: list[int]
-    ) -> list[Ranked]:
-        if not count:
-            return []
-        best: Array = np.empty(min(count, self.reader.document_count), RESULT)
-        find_top(self.reader.postings, impacts, query, self._scratch.for_query(query), link_weight, best)
-        ranked: list[Ranked] = best.tolist()
-        if ranked[-1][1] < 0:
-            ranked = [each for each in ranked if each[1] >= 0]
-        if pinned:
-            texts = [float(self._score_parts(query, impacts, document).sum()) for document in pinned]
-            first = [
-                (document, score + link_weight * float(self._standings[document]), score)
-                for document, score in zip(pinned, texts, strict=True)
-            ]
-            ranked = (first + [each for each in ranked if each[0] not in pinned])[:count]
-        return ranked
-
-    def _score_parts(self, query: Query, impacts: Impacts, document: int) -> Array:
-        parts = np.zeros(len(query.clauses) + len(query.neighbours))
-        score_parts(self.reader.postings, impacts, query, self._scratch.for_query(query), document, parts)
-        return parts
 
     def _find_pinned(self, ids: str | list[str]) -> list[int]:
         names = dict.fromkeys([ids] if isinstance(ids, str) else ids)
@@ -243,7 +205,7 @@ class Index:
         return self._pins.get(_pin_key(query), []) if self._pins else []
 
     def _highlighter(self, query: Query, phrases: list[InOrder], document: int) -> Highlighter:
-        return Highlighter(self.reader, query, phrases, self._scratch.for_query(query), document)
+        return Highlighter(self.reader, query, phrases, self._ground.scratch.for_query(query), document)
 
     def _hit(self, highlighter: Highlighter, ranked: Ranked, sections: int) -> Hit:
         document, score, text_score = ranked
@@ -263,6 +225,27 @@ class Index:
             pagerank=float(catalogue.pagerank[document]),
             more_sections=others,
         )
+
+
+def _new_ranker(ground: Ground, settings: Settings, wanted: str | Scorer | None) -> Ranker:
+    name = settings.scorer if wanted is None else wanted
+    scorer = name if isinstance(name, Scorer) else choose_scorer(name, settings)
+    return VectorRanker(ground, scorer, scorer.scheme) if scorer.scheme else Ranker(ground, scorer)
+
+
+def _top(ranker: Ranker, query: Query, link_weight: float, count: int, pinned: list[int]) -> list[Ranked]:
+    if not count:
+        return []
+    link_score = link_weight and link_weight * ranker.link_scale(query)
+    ranked = ranker.top(query, link_score, count)
+    if pinned:
+        texts = [float(ranker.parts(query, document).sum()) for document in pinned]
+        first = [
+            (document, score + link_score * float(ranker.ground.standings[document]), score)
+            for document, score in zip(pinned, texts, strict=True)
+        ]
+        ranked = (first + [each for each in ranked if each[0] not in pinned])[:count]
+    return ranked
 
 
 def _pin_key(query: str) -> tuple[tuple[str, ...], bool]:

@@ -3,7 +3,6 @@
 A plain query is answered in tens of microseconds, which leaves no time for a Python loop over its words.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -53,17 +52,7 @@ HAS_SYMBOL = 32  # a whole like C++, which its one word does not stand for
 IS_ABSENT = 16  # a word that no page has, and that may be misspelt
 
 # The scorer's constants of these names, and what the clauses added so far come to.
-SHARES = (
-    "function_word",
-    "line_name",
-    "whole",
-    "hyphenated",
-    "straddling",
-    "nearness",
-    "about",
-    "k1",
-    "cosine",
-)
+SHARES = ("function_word", "line_name", "whole", "hyphenated", "straddling", "nearness", "about", "k1")
 TOTALS = ("document_count", "word_count", "clause_count", "neighbour_count")
 TALLY = np.dtype([(name, "f8") for name in SHARES + TOTALS[:2]] + [(name, "i8") for name in TOTALS[2:]])
 
@@ -143,16 +132,6 @@ def _is_hyphenated(tokens: Tokens, start: int, end: int) -> bool:
 
 
 @kernel
-def normalise(clauses: Array) -> None:
-    """For a cosine: give the query's vector length 1, and include the idf of the page's weights."""
-    squares = 0.0
-    for clause in clauses:
-        squares += clause.weight * clause.weight
-    for clause in clauses:
-        clause.weight *= clause.idf / math.sqrt(squares) if squares else 0.0
-
-
-@kernel
 def add_clauses(draft: Draft, rows: Array, slots: Array, share: float, role: int) -> tuple[int, int, float]:
     """Count each token `share` times more.
 
@@ -204,7 +183,8 @@ def _add_slot(draft: Draft, slot: Array, share: float, role: int, varies: bool, 
     tally, holders = draft.tallies[0], 0
     for key in slot[: len(slot) if varies else 1]:
         holders += draft.holders[draft.keys[key].term] if key != NO_KEY and is_wanted else 0
-    rarity = idf(min(holders, tally.document_count), tally.document_count, tally.k1, tally.cosine != 0)
+    holders = min(holders, int(tally.document_count))
+    rarity = idf(holders, tally.document_count, tally.k1)
     for language, key in enumerate(slot):
         if key == NO_KEY or not holders:
             slot[language] = NO_CLAUSE
@@ -217,9 +197,10 @@ def _add_slot(draft: Draft, slot: Array, share: float, role: int, varies: bool, 
             clause = draft.clauses[number]
             if number == tally.clause_count:
                 tally.clause_count += 1
-                clause.term, clause.idf, clause.weight = term, rarity, 0.0
+                clause.term, clause.holders, clause.weight, clause.count = term, holders, 0.0, 0.0
                 clause.forms = clause.role = 0
             clause.weight += share * rarity
+            clause.count += share
             clause.forms |= draft.keys[key].forms if share else 0
             clause.role |= role
             slot[language] = number

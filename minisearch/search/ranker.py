@@ -1,0 +1,78 @@
+"""One scorer's view of one index: what it needs prepared, and its best pages for a planned query."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from minisearch.index.reader import Reader
+from minisearch.kernel import Array
+from minisearch.ranking.scorers import Scorer
+from minisearch.search.cursors import RESULT, Query, ScratchKeeper
+from minisearch.search.express import Express
+from minisearch.search.impacts import Impacts, prepare_impacts
+from minisearch.search.matching import mark_matches
+from minisearch.search.plan import Scales
+from minisearch.search.top import find_top, score_parts
+
+Ranked = tuple[int, float, float]  # a document, its score and its text score
+
+
+class Ground(NamedTuple):
+    """What all of an index's rankers share."""
+
+    reader: Reader
+    standings: Array
+    scratch: ScratchKeeper
+
+    def matches(self, query: Query) -> Array:
+        matches = np.zeros(self.reader.document_count, np.uint8)
+        mark_matches(self.reader.postings, query, self.scratch.for_query(query), matches)
+        return matches.view(np.bool_)
+
+
+class Ranker:
+    """For the scorers whose whole formula is in the kernels."""
+
+    def __init__(self, ground: Ground, scorer: Scorer) -> None:
+        self.ground, self.scorer = ground, scorer
+        self.scales = Scales(ground.reader, scorer)
+
+    @functools.cached_property
+    def impacts(self) -> Impacts:
+        reader = self.ground.reader
+        scales = self.scorer.field_scales(reader.lengths)
+        return prepare_impacts(reader, self.scorer, scales, self.ground.standings)
+
+    @functools.cached_property
+    def express(self) -> Express | None:
+        """Made on first use: only `rank` needs its kernel, which is slow to compile."""
+        return Express(self.ground.reader, self.scales, self.impacts, self.ground.scratch)
+
+    def link_scale(self, query: Query) -> float:
+        """The most that PageRank adds at a link weight of 1."""
+        return self.scorer.link_scale
+
+    def top(self, query: Query, link_score: float, count: int) -> list[Ranked]:
+        """`link_score` is what a page with a standing of 1 would gain."""
+        reader, _, scratch = self.ground
+        best: Array = np.empty(min(count, reader.document_count), RESULT)
+        find_top(reader.postings, self.impacts, query, scratch.for_query(query), link_score, best)
+        ranked: list[Ranked] = best.tolist()
+        return ranked if ranked[-1][1] >= 0 else [each for each in ranked if each[1] >= 0]
+
+    def parts(self, query: Query, document: int) -> Array:
+        """Each clause's score, then each pair's."""
+        reader, _, scratch = self.ground
+        parts = np.zeros(len(query.clauses) + len(query.neighbours))
+        score_parts(reader.postings, self.impacts, query, scratch.for_query(query), document, parts)
+        return parts
+
+
+def best_of(documents: Array, scores: Array, text_scores: Array, count: int) -> list[Ranked]:
+    """Highest score first, and ties by document."""
+    if count < len(scores):
+        good = scores >= np.partition(scores, -count)[-count]
+        documents, scores, text_scores = documents[good], scores[good], text_scores[good]
+    order = np.lexsort((documents, -scores))[:count]
+    return list(zip(*(column[order].tolist() for column in (documents, scores, text_scores)), strict=True))
