@@ -5,8 +5,9 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -21,7 +22,8 @@ _FORMATS = ("text", "html", "markdown", "pdf")
 _PATH = re.compile(r"[^\n]*\.(?:[sx]?html?|pdf|md|markdown|txt)|\S+\.[a-z]{2,4}|(?:\.{0,2}|~)/\S+", re.I)
 
 
-class TextInput(NamedTuple):
+@dataclass(frozen=True)
+class TextInput:
     text: str  # where it comes from markup, a blank line separates its blocks, and the title is the first
     index: "Index | None"
 
@@ -78,7 +80,7 @@ def _read_source(source: str | None, format_name: str | None) -> str:
         raise click.UsageError("Give a text, a file or --page ID, or pipe a text in.")
     kind = Format[format_name.upper()] if format_name else None
     if source is None or source == "-":
-        name, data = "standard input", click.get_binary_stream("stdin").read(MAX_PAGE_BYTES + 1)
+        name, data = "standard input", sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)
     elif os.path.exists(source) or _PATH.fullmatch(source):  # noqa: PTH110 - Path.exists raises on a long text
         name, data = source, _read_file(Path(source), MAX_PAGE_BYTES + 1)
         kind = kind or format_of("application/octet-stream", source)
