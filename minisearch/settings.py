@@ -18,7 +18,9 @@ MAX_WEIGHT = 1000
 class Settings(msgspec.Struct, frozen=True):
     scorer: str = "bm25f"
     link_weight: float = 1.0
-    weights: dict[str, float] = {}  # of fields, for BM25F
+    k1: float | None = None  # these three are BM25F's
+    b: float | None = None
+    weights: dict[str, float] = {}  # of fields
     synonyms: list[list[str]] = []  # groups of words or phrases that find each other
     pins: dict[str, str | list[str]] = {}  # a query, and the ids of the pages to show first for it
     dictionary: str = ""  # the path of a jieba user dictionary
@@ -42,6 +44,10 @@ def read_settings(path: str | os.PathLike[str]) -> Settings:
     for name, weight in {**settings.weights, "link_weight": settings.link_weight}.items():
         if not 0 <= weight <= MAX_WEIGHT:
             raise UsageError(f"{path}: {name} must be a number from 0 to {MAX_WEIGHT}, not {weight}.")
+    if settings.k1 is not None and not 0 < settings.k1 <= MAX_WEIGHT:
+        raise UsageError(f"{path}: k1 must be a number above 0 and up to {MAX_WEIGHT}, not {settings.k1}.")
+    if settings.b is not None and not 0 <= settings.b <= 1:
+        raise UsageError(f"{path}: b must be a number from 0 to 1, not {settings.b}.")
     dictionary = settings.dictionary and str(path.absolute().parent / settings.dictionary)
     return msgspec.structs.replace(settings, dictionary=dictionary)
 

@@ -22,6 +22,6 @@ class Explanation(msgspec.Struct, omit_defaults=True):
     label: str
     value: float
     detail: str = ""
-    kind: str = ""  # of a part of the text score: word, name or nearness
+    kind: str = ""  # of a part of the text score: word, name, nearness, feedback or smoothing
     pages: int = 0  # that have the word or name
     parts: list["Explanation"] = []

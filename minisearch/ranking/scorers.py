@@ -7,6 +7,7 @@ relies only on neither factor being negative.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,9 @@ class Scorer:
     name: str
     link_scale: float  # the most that PageRank adds at a link weight of 1, in this scorer's units
     scheme: Scheme | None = None  # of TF-IDF; without one it is of the BM25 family
+    divergence: float = 0.0  # DFR's c, if it is that model: the larger, the less a page's length matters
+    feedback: float = 0.0  # the weight of the terms that the best pages add, as a share of the query's own
+    smoothing: float = 0.0  # how much a page gains from the scores of the results most like it
     terms: str = ""  # the selection of terms that count, if not all
     k1: float = 1.2
     b: float = 0.75
@@ -57,7 +61,10 @@ class Scorer:
         holders = np.count_nonzero(lengths, axis=0)
         holders[TEXT_FIELD] = len(lengths)
         means = np.maximum(lengths.sum(axis=0), 1) / np.maximum(holders, 1)
-        scales: Array = weights / (1 - slopes + slopes * lengths / means)
+        scales: Array = weights / (1 - slopes + slopes * np.maximum(lengths, 1e-9) / means)
+        if self.divergence:
+            shortness = means[TEXT_FIELD] / np.maximum(lengths[:, TEXT_FIELD], 1)
+            scales[:, TEXT_FIELD] = weights[TEXT_FIELD] * np.log2(1 + self.divergence * shortness)
         return scales
 
 
@@ -86,20 +93,44 @@ _BM25F = Scorer(
     function_word=0.1,
 )
 _TFIDF = Scorer("tfidf", link_scale=0.12, scheme=read_scheme("tfidf"))
-SCORERS = {scorer.name: scorer for scorer in (_BM25F, Scorer("bm25", link_scale=1.5), _TFIDF)}
+# It saturates at half of BM25F's count, so the fields weigh half as much.
+_DFR = replace(
+    _BM25F,
+    name="dfr",
+    divergence=1.0,
+    k1=1.0,
+    nearness=0.25,
+    weights={name: weight if name == "text" else weight / 2 for name, weight in _BM25F.weights.items()},
+)
+_STAGES: dict[str, dict[str, Any]] = {"feedback": {"feedback": 0.7}, "smoothing": {"smoothing": 1.0}}
+_THOROUGH = replace(_DFR, name="thorough", **_STAGES["feedback"], **_STAGES["smoothing"])
+_BM25 = Scorer("bm25", link_scale=1.5)
+SCORERS = {scorer.name: scorer for scorer in (_BM25F, _BM25, _TFIDF, _DFR, _THOROUGH)}
 
 
 def named_scorer(name: str) -> Scorer:
-    if name in SCORERS:
-        return SCORERS[name]
-    if scheme := read_scheme(name):
-        return replace(_TFIDF, name=name, scheme=scheme)
-    names = ", ".join(SCORERS)
-    raise UsageError(
-        f"Unknown scorer {name!r}. The scorers are {names} and any TF-IDF scheme. {VALID_SCHEMES}"
-    )
+    """A scorer or a TF-IDF scheme, then any later stages: `bm25+feedback`."""
+    # In a URL, a plus that nobody escaped arrives as a space.
+    first, *stages = name.replace(" ", "+").split("+")
+    scheme = read_scheme(first)
+    if not (first in SCORERS or scheme) or not _STAGES.keys() >= set(stages):
+        raise UsageError(
+            f"Unknown scorer {name!r}. The scorers are {', '.join(SCORERS)} and any TF-IDF scheme, "
+            f"each with +{' or +'.join(_STAGES)} if you like. {VALID_SCHEMES}"
+        )
+    scorer = replace(SCORERS.get(first) or replace(_TFIDF, scheme=scheme), name=name)
+    for stage in stages:
+        scorer = replace(scorer, **_STAGES[stage])
+    return scorer
 
 
 def choose_scorer(name: str, settings: Settings) -> Scorer:
+    """The settings' field weights, k1 and b are BM25F's: the other scorers keep to their definitions."""
     scorer = named_scorer(name)
-    return replace(scorer, weights=scorer.weights | settings.weights) if scorer.uses_fields else scorer
+    if not scorer.uses_fields or scorer.divergence:
+        return scorer
+    k1, b = (
+        (scorer.k1 if settings.k1 is None else settings.k1),
+        (scorer.b if settings.b is None else settings.b),
+    )
+    return replace(scorer, weights=scorer.weights | settings.weights, k1=k1, b=b)

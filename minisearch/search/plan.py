@@ -179,8 +179,14 @@ def restricted(query: Query, matches: Array) -> Query:
     return _running(query._replace(clauses=clauses), Program(Among(matches)), query.is_covered)
 
 
-def any_term(terms: Sequence[int], text_only: bool) -> Query:
-    """Matches the pages that have one of these terms, and scores nothing."""
+def scoring_clauses(terms: Array, weights: Array | float) -> Array:
     clauses = np.zeros(len(terms), CLAUSE)
-    clauses["term"], clauses["forms"], clauses["role"] = terms, ANY_FORM, SUFFICIENT
+    clauses["term"], clauses["forms"], clauses["weight"] = terms, ANY_FORM, weights
+    return clauses
+
+
+def any_term(terms: Array, text_only: bool, weights: Array | float = 0.0) -> Query:
+    """Matches the pages that have one of these terms."""
+    clauses = scoring_clauses(terms, weights)
+    clauses["role"] = SUFFICIENT
     return Query(clauses, _NO_NEIGHBOURS, NO_CODE, NO_MASKS, 0.0, REJECT, True, text_only)

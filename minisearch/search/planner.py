@@ -4,6 +4,8 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from minisearch.errors import UsageError
 from minisearch.index.catalogue import Catalogue
 from minisearch.kernel import Array
@@ -144,7 +146,7 @@ class Planner:
             return any_of(InOrder([clause], [0], True) for clause in clauses)
         clauses = self.plan.add_alternatives(label, keys[:_SCORED_EXPANSIONS], share, SHOWN if share else 0)
         if len(keys) > _SCORED_EXPANSIONS:
-            return Among(self._matches_of(any_term(list(key_of), self.plan.scales.text_only)))
+            return Among(self._matches_of(any_term(np.array(list(key_of)), self.plan.scales.text_only)))
         return any_of(clauses)
 
     def _expand(self, text: str, edits: int | None) -> list[str]:

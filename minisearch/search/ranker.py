@@ -47,14 +47,20 @@ class Ranker:
     @functools.cached_property
     def express(self) -> Express | None:
         """Made on first use: only `rank` needs its kernel, which is slow to compile."""
+        if self.scorer.feedback or self.scorer.smoothing:
+            return None
         return Express(self.ground.reader, self.scales, self.impacts, self.ground.scratch)
 
     def link_scale(self, query: Query) -> float:
         """The most that PageRank adds at a link weight of 1."""
         return self.scorer.link_scale
 
+    def weighed(self, query: Query) -> Query:
+        """A plan's weights are BM25's. Another model works out its own from the clauses' counts."""
+        return query
+
     def top(self, query: Query, link_score: float, count: int) -> list[Ranked]:
-        """`link_score` is what a page with a standing of 1 would gain."""
+        """For a weighed query. `link_score` is what a page with a standing of 1 would gain."""
         reader, _, scratch = self.ground
         best: Array = np.empty(min(count, reader.document_count), RESULT)
         find_top(reader.postings, self.impacts, query, scratch.for_query(query), link_score, best)

@@ -11,23 +11,26 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.index.reader import Reader, open_reader
 from minisearch.index.standing import RankedGraph
+from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
-from minisearch.ranking.scorers import SCORERS, Scorer, choose_scorer
+from minisearch.ranking.scorers import Scorer, choose_scorer
 from minisearch.search.completion import Completer
 from minisearch.search.conditions import InOrder, phrases_alone
 from minisearch.search.cursors import Query, ScratchKeeper
+from minisearch.search.divergence import DivergenceRanker
 from minisearch.search.explain import explain_score
 from minisearch.search.facets import chosen_pages, count_facets, narrowed
 from minisearch.search.plan import Plan, Scales, restricted
 from minisearch.search.planner import Planner
 from minisearch.search.ranker import Ground, Ranked, Ranker
+from minisearch.search.ranking import Ranking
 from minisearch.search.reading import view_page
 from minisearch.search.results import Hit, PageView, Results, SimilarPage
 from minisearch.search.similar import similar_pages
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
-from minisearch.search.syntax import Group, Phrase, is_plain, parse
+from minisearch.search.syntax import Group, Phrase, Words, is_plain, parse
 from minisearch.search.vector_space import VectorRanker
 from minisearch.search.vectors import PageVectors
 from minisearch.search.wording import Thesaurus, respell, spine
@@ -51,9 +54,12 @@ def open_index(
 
 
 class Index:
-    """A frozen view: a rebuild does not change it. Any number of threads may search it at once."""
+    """A frozen view: a rebuild does not change it. Any number of threads may search it at once.
 
-    def __init__(self, reader: Reader, settings: Settings) -> None:
+    An experiment may give `ranks` to blend in place of the index's own PageRank.
+    """
+
+    def __init__(self, reader: Reader, settings: Settings, ranks: Array | None = None) -> None:
         self.reader, self.settings = reader, settings
         catalogue = reader.catalogue
         self._has_links = len(catalogue.graph.targets) > 0
@@ -65,7 +71,8 @@ class Index:
         # Each position takes at least a byte of its block.
         most_positions = int(np.diff(reader.postings.block_offsets).max(initial=1))
         scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
-        self._ground = Ground(reader, standings(catalogue.pagerank, self._has_links), scratch)
+        ranks = catalogue.pagerank if ranks is None else ranks
+        self._ground = Ground(reader, standings(ranks, self._has_links), scratch)
         self._vectors = PageVectors(reader)
         self._ranker = functools.lru_cache(_REMEMBERED_SCORERS)(
             functools.partial(_new_ranker, self._ground, settings)
@@ -82,15 +89,24 @@ class Index:
         link_weight: float | None = None,
         *,
         correct: bool = True,
+        syntax: bool = True,
     ) -> list[tuple[str, float]]:
-        """The ids and scores of the best `k` pages, in the order that `search` gives."""
+        """The ids and scores of the best `k` pages, in the order that `search` gives.
+
+        Without `syntax`, quotes, signs and operators are text like any other.
+        """
         ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
-        if self._takes_words_as_typed and query.isascii() and is_plain(query) and ranker.express:
+        if (
+            self._takes_words_as_typed
+            and query.isascii()
+            and (not syntax or is_plain(query))
+            and ranker.express
+        ):
             found = ranker.express.rank(query, _count("k", k), weight * ranker.scorer.link_scale, correct)
             if found is not None:
                 return found
-        _, packed = self._plan(query, ranker.scales, correct)
-        ranked = _top(ranker, packed, weight, _count("k", k), self._pinned(query))
+        _, packed = self._plan(query, ranker.scales, correct, syntax)
+        ranked = Ranking(ranker, self._vectors, packed, weight).top(_count("k", k), self._pinned(query))
         ids = self.reader.catalogue.ids
         return [(ids[document], score) for document, score, _ in ranked]
 
@@ -124,15 +140,16 @@ class Index:
         matches = narrowed(everywhere, choices)
         if choices:
             packed, pinned = restricted(packed, matches), [each for each in pinned if matches[each]]
-        ranked = _top(ranker, packed, weight, wanted, pinned)[offset:]
+        ranking = Ranking(ranker, self._vectors, packed, weight)
+        ranked = ranking.top(wanted, pinned)[offset:]
         phrases = phrases_alone(plan.condition)
         hits = [self._hit(self._highlighter(packed, phrases, each[0]), each, sections) for each in ranked]
         for hit, (document, score, text_score) in zip(hits, ranked, strict=True):
             hit.pinned = document in pinned
             if explain:
-                parts = ranker.parts(packed, document)
+                parts, stages = ranking.parts(document)
                 hit.explanation = explain_score(
-                    plan, packed, parts, score - text_score, hit.pagerank, len(self)
+                    plan, packed, parts, stages, score - text_score, hit.pagerank, len(self)
                 )
         corrected = respell(query, plan.corrections) if plan.corrections else None
         counts = count_facets(self.reader.catalogue, everywhere, choices) if facets else None
@@ -167,8 +184,7 @@ class Index:
 
     def warm(self) -> None:
         """Load every kernel now, so that no search has to."""
-        for scorer in SCORERS:
-            self.search("NOT warmth", k=1, scorer=scorer, explain=True)
+        self.search("NOT warmth", k=1, explain=True)
         self.rank("warmth")
         near_words(self.reader.lexicon, "warmth", 1)
         if self.reader.lexicon.has("的"):
@@ -183,9 +199,11 @@ class Index:
     def _planner(self, scales: Scales, correct: bool) -> Planner:
         return Planner(scales, self.reader.catalogue, self._thesaurus, self._ground.matches, correct)
 
-    def _plan(self, query: str, scales: Scales, correct: bool) -> tuple[Plan, Query]:
-        planner = self._planner(scales, correct)
-        return planner.plan, planner.query(parse(" ".join(_limited(query).split()), self._site_says))
+    def _plan(self, query: str, scales: Scales, correct: bool, syntax: bool = True) -> tuple[Plan, Query]:
+        planner, text = self._planner(scales, correct), " ".join(_limited(query).split())
+        return planner.plan, planner.query(
+            parse(text, self._site_says) if syntax else Words(text, loose=True)
+        )
 
     def _site_says(self, text: str) -> bool:
         """Whether some page has this command-line flag, or else this phrase."""
@@ -230,22 +248,9 @@ class Index:
 def _new_ranker(ground: Ground, settings: Settings, wanted: str | Scorer | None) -> Ranker:
     name = settings.scorer if wanted is None else wanted
     scorer = name if isinstance(name, Scorer) else choose_scorer(name, settings)
-    return VectorRanker(ground, scorer, scorer.scheme) if scorer.scheme else Ranker(ground, scorer)
-
-
-def _top(ranker: Ranker, query: Query, link_weight: float, count: int, pinned: list[int]) -> list[Ranked]:
-    if not count:
-        return []
-    link_score = link_weight and link_weight * ranker.link_scale(query)
-    ranked = ranker.top(query, link_score, count)
-    if pinned:
-        texts = [float(ranker.parts(query, document).sum()) for document in pinned]
-        first = [
-            (document, score + link_score * float(ranker.ground.standings[document]), score)
-            for document, score in zip(pinned, texts, strict=True)
-        ]
-        ranked = (first + [each for each in ranked if each[0] not in pinned])[:count]
-    return ranked
+    if scorer.scheme:
+        return VectorRanker(ground, scorer, scorer.scheme)
+    return (DivergenceRanker if scorer.divergence else Ranker)(ground, scorer)
 
 
 def _pin_key(query: str) -> tuple[tuple[str, ...], bool]:

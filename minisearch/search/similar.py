@@ -16,8 +16,7 @@ def similar_pages(ranker: Ranker, vectors: PageVectors, document: int, count: in
     own = vectors.of([document])
     weights = own.data * (reader.term_text_documents[own.indices] > 1)  # a term of its own finds nothing
     sought = np.argsort(-weights, kind="stable")[: min(_TERMS_SOUGHT, np.count_nonzero(weights))]
-    query = any_term(own.indices[sought].tolist(), text_only=True)
-    query.clauses["weight"] = weights[sought]
+    query = any_term(own.indices[sought], text_only=True, weights=weights[sought])
     found = [other for other, _, _ in ranker.top(query, 0.0, 2 * count + _SPARE_CANDIDATES)]
     others = np.array([other for other in found if other != document])
     if not (count and len(others)):

@@ -40,12 +40,17 @@ class VectorRanker(Ranker):
         length = 1.0 if self._queries.norm == "c" else float(np.linalg.norm(self._query_vector(query)))
         return self.scorer.link_scale * self._typical_length * (length or 1.0)
 
+    def weighed(self, query: Query) -> Query:
+        """A clause's weight is all of its product that is the same for every page."""
+        clauses = query.clauses.copy()
+        rarities = self._rarities(self._pages, clauses["term"], clauses["holders"])
+        clauses["weight"] = self._query_vector(query) * rarities
+        return query._replace(clauses=clauses)
+
     def top(self, query: Query, link_score: float, count: int) -> list[Ranked]:
-        weights = self._weights(query)
+        weights = query.clauses["weight"]
         if self._pages.is_linear and (weights[query.clauses["count"] > 0] > 0).all():
-            clauses = query.clauses.copy()
-            clauses["weight"] = weights
-            return super().top(query._replace(clauses=clauses), link_score, count)
+            return super().top(query, link_score, count)
         cells = counts_of(self.ground.reader.postings, query.clauses["term"])
         documents = np.flatnonzero(self.ground.matches(query))
         sums = np.bincount(cells.documents, self._products(cells, weights), len(self._norms))[documents]
@@ -54,18 +59,12 @@ class VectorRanker(Ranker):
     def parts(self, query: Query, document: int) -> Array:
         cells = counts_of(self.ground.reader.postings, query.clauses["term"])
         own = Counts(*(column[cells.documents == document] for column in cells))
-        return np.bincount(own.terms, self._products(own, self._weights(query)), len(query.clauses))
+        return np.bincount(own.terms, self._products(own, query.clauses["weight"]), len(query.clauses))
 
     def _products(self, cells: Counts, weights: Array) -> Array:
         frequencies = self._pages.frequencies(cells.counts, self._divisors[cells.documents])
         products: Array = weights[cells.terms] * frequencies * self._norms[cells.documents]
         return products
-
-    def _weights(self, query: Query) -> Array:
-        """Of each clause: all of its product that is the same for every page."""
-        rarities = self._rarities(self._pages, query.clauses["term"], query.clauses["holders"])
-        weights: Array = self._query_vector(query) * rarities
-        return weights
 
     def _query_vector(self, query: Query) -> Array:
         weighting, counts = self._queries, query.clauses["count"]

@@ -15,7 +15,7 @@ from minisearch.ranking.weighting import Weighting
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_WEIGHTING = Weighting.named("lkc")
+_WEIGHTING = Weighting.named("ltc")
 _REMEMBERED_PAGES = 1 << 13
 
 
@@ -26,9 +26,9 @@ class PageVectors:
 
     @functools.cached_property
     def _rarities(self) -> Array:
-        """Function words say nothing of a subject."""
+        """Counted as if there were one more page, so that a word on every page still weighs something."""
         reader = self._reader
-        rarities = _WEIGHTING.rarities(reader.term_text_documents, reader.document_count)
+        rarities = _WEIGHTING.rarities(reader.term_text_documents, reader.document_count + 1)
         rarities[reader.collection.stop_terms] = 0
         return rarities
 

@@ -37,7 +37,7 @@ TOKEN_COUNT, NEXT_POSITION, CHARACTER_COUNT = range(3)
 BLOCK_GAP = 6  # positions left empty between lines, so that neither a phrase nor nearness spans them
 MAX_TOKEN_CHARACTERS = 100
 MAX_NAME_CHARACTERS = 48
-TOKENS_PER_BYTE = 2  # no text has more
+TOKENS_PER_BYTE = 3  # no text has more; the three bytes of ㍿ are four characters and their pairs
 
 UNDERSCORE, HYPHEN, DOT, COLON, AT, PLUS, HASH, EQUALS, SPACE, NEWLINE, PARENTHESIS, BAR = b"_-.:@+#= \n(|"
 EN_DASH, EM_DASH, LETTER_S = map(ord, "–—s")

@@ -97,6 +97,7 @@ class ExhaustiveEngine:
     def __init__(self, documents):
         self.documents = documents
         self.text_holders = Counter(term for each in documents for term in each.counts["text"])
+        self.totals = Counter(term for each in documents for term in each.counts["text"].elements())
         self.holders = Counter(term for each in documents for term in each.terms_anywhere)
         self.mean_lengths = {
             name: statistics.fmean(each.lengths[name] for each in documents if each.lengths[name])
@@ -112,7 +113,7 @@ class ExhaustiveEngine:
         self.standings = {name: rank / (rank + typical) for name, rank in self.pagerank.items()}
 
     def text_scores(self, query, scorer):
-        score = {"tfidf": self._tfidf, "bm25": self._bm25, "bm25f": self._bm25f}[scorer.name]
+        score = {"tfidf": self._tfidf, "bm25": self._bm25}.get(scorer.name, self._bm25f)
         return {each.id: score(each, query, scorer) for each in self.documents if query.accepts(each, scorer)}
 
     def blend(self, text_scores, scorer, link_weight):
@@ -147,11 +148,12 @@ class ExhaustiveEngine:
             subjects = []
             for at, word in enumerate(run):
                 is_minor = has_subject and word in FUNCTION_WORDS
-                weight = (scorer.function_word if is_minor else 1) * self._field_idf(stem(word), scorer)
-                weights[stem(word)] += weight
+                weights[stem(word)] += (scorer.function_word if is_minor else 1) * self._weight(
+                    stem(word), scorer
+                )
                 if not is_minor:
-                    subjects.append((at, stem(word), weight))
-            weights[line_name(run)] += scorer.line_name * self._field_idf(line_name(run), scorer)
+                    subjects.append((at, stem(word), self._field_idf(stem(word), scorer)))
+            weights[line_name(run)] += scorer.line_name * self._weight(line_name(run), scorer)
             for (at, first, weight), (next_at, second, next_weight) in itertools.pairwise(subjects):
                 closeness = self._closeness(document, first, second, next_at - at) if first != second else 0
                 share = scorer.nearness / (len(subjects) - 1)
@@ -166,6 +168,13 @@ class ExhaustiveEngine:
             score += weight * impact * (1 if term in exact or term.startswith("=") else scorer.stem_share)
         return score
 
+    def _weight(self, term, scorer):
+        if not (scorer.divergence and self.holders[term]):
+            return self._field_idf(term, scorer)
+        pages, uses = len(self.documents), self.totals[term] + self.holders[term] - self.text_holders[term]
+        expected_holders = pages * (1 - (1 - 1 / pages) ** uses)
+        return (uses + 1) / self.holders[term] * math.log2((pages + 1) / (expected_holders + 0.5))
+
     def _field_idf(self, term, scorer):
         return (scorer.k1 + 1) * self._bm25_idf(self.holders[term])
 
@@ -178,6 +187,8 @@ class ExhaustiveEngine:
                 )
                 relative_length = document.lengths[name] / self.mean_lengths[name]
                 weighted[name] = scorer.weights[name] * counts[term] / (1 - b + b * relative_length)
+                if scorer.divergence and name == "text":
+                    weighted[name] = counts[term] * math.log2(1 + scorer.divergence / relative_length)
         return weighted
 
     def _closeness(self, document, first, second, distance):

@@ -14,7 +14,7 @@ from tests.sites import write_records, write_site
 
 PAGES = 1500
 PRECISION = 1e-6  # BM25F keeps its field scales in single precision
-each_scorer = pytest.mark.parametrize("scorer", SCORERS)
+each_scorer = pytest.mark.parametrize("scorer", ["bm25f", "bm25", "tfidf", "dfr"])
 each_kind = pytest.mark.parametrize("kind", QUERY_KINDS, ids=lambda kind: kind.__name__)
 
 

@@ -174,3 +174,9 @@ def test_a_version_is_found_with_or_without_its_v(index_texts):
     index = index_texts({"tag": "Get v2.1.0.", "bare": "Get 2.1.0 now.", "other": "Get v3.1.0."})
     assert ranked(index, "2.1.0") == ["bare", "tag"]
     assert ranked(index, "V2.1.0") == ["tag", "bare"]
+
+
+@pytest.mark.parametrize("query", ['red -fox "hen owl"', "red AND NOT fox* 猫"])
+def test_without_syntax_every_word_is_just_a_word(index_texts, query):
+    index = index_texts({"a": "red", "b": "fox"})
+    assert dict(index.rank(query, syntax=False)).keys() == {"a", "b"}

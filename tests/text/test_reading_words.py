@@ -5,6 +5,8 @@ import unicodedata
 import pytest
 
 import minisearch
+from minisearch.text.analyser import read_tokens
+from minisearch.text.tokens import TOKENS_PER_BYTE
 from tests.sites import found, marked, page, ranked
 
 # What the page says, what is typed, and what is highlighted when that is not all of it.
@@ -157,3 +159,9 @@ def test_a_name_that_opens_with_a_dot_beats_the_plain_word(index_texts):
     )
     assert [name for name, _ in index.rank(".NET")] == ["platform", "fishing"]
     assert found(index, "net") == {"fishing", "platform"}
+
+
+def test_no_character_gives_more_tokens_than_there_is_room_for():
+    expanding = [each for each in map(chr, range(0x80, 0x20000)) if unicodedata.decomposition(each)]
+    densest = max(len(read_tokens(each * 8)) / len(each.encode() * 8) for each in expanding)
+    assert 2 < densest <= TOKENS_PER_BYTE

@@ -1,0 +1,1 @@
+"""Is this ranking better? Judged collections, experiments, tuning and reports."""
