@@ -2,8 +2,10 @@
 
 import flask
 import msgspec
+from msgspec.structs import asdict
 
-from minisearch.search.results import PageView, Results
+from minisearch.search.results import PageView, Results, SimilarPage
+from minisearch.web.digest import Keyword, digest_of
 from minisearch.web.live import live_index
 from minisearch.web.openapi import Operation, describe_api
 from minisearch.web.parameters import Read, Search, Suggest, read_parameters
@@ -14,6 +16,14 @@ routes = flask.Blueprint("api", __name__, url_prefix="/api")
 class Suggestions(msgspec.Struct):
     query: str
     suggestions: list[str]
+
+
+class Page(PageView):
+    """A page's stored content, its strongest links, and what it is about."""
+
+    keywords: list[Keyword]
+    summary: list[str]
+    similar: list[SimilarPage]
 
 
 class Health(msgspec.Struct):
@@ -52,9 +62,11 @@ def suggest() -> flask.Response:
 
 @routes.get("/page")
 def page() -> flask.Response:
-    asked = read_parameters(Read)
-    view = live_index().current().page(asked.id, asked.q)
-    return _json(view) if view else refusal(404, "No page has this id.")
+    asked, index = read_parameters(Read), live_index().current()
+    view = index.page(asked.id, asked.q)
+    if view is None:
+        return refusal(404, "No page has this id.")
+    return _json(Page(**asdict(view), **asdict(digest_of(index, view))))
 
 
 @routes.get("/health")
@@ -69,7 +81,9 @@ def openapi() -> flask.Response:
     operations = [
         Operation("search", "The best pages for a query, with snippets.", Search, Results, (400,)),
         Operation("suggest", "Ways to finish the last word of a query.", Suggest, Suggestions, (400,)),
-        Operation("page", "A page's stored text and its links.", Read, PageView, (400, 404)),
+        Operation(
+            "page", "A page's text, links, keywords, summary and similar pages.", Read, Page, (400, 404)
+        ),
         Operation("health", "Whether the newest index is being served.", None, Health, ()),
     ]
     return _json(describe_api(operations, Refusal, flask.request.script_root or "/"))

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import msgspec
 
+from minisearch.search.syntax import is_plain
 from minisearch.settings import Settings
 from minisearch.web.parameters import Search
 from minisearch.web.presentation import web_address
@@ -20,6 +21,10 @@ class Links:
     def search(self, **changes: object) -> str:
         """This search with some changes, from its first hit unless an offset is among them."""
         return self._address("search", self._state({"offset": 0} | changes))
+
+    def keyword(self, phrase: str) -> str:
+        """A search for it. Quotes keep one such as NOT NULL from being read as syntax."""
+        return self.search(q=phrase if is_plain(phrase) else '"{}"'.format(phrase.replace('"', " ")))
 
     def reader(self, id: str, url: str = "", **changes: object) -> str:
         """The reader view of a page, at the section that `url` names. "at-" keeps ids apart from ours."""

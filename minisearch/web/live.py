@@ -10,6 +10,7 @@ import flask
 
 from minisearch.search.searcher import Index, open_index
 from minisearch.settings import Settings
+from minisearch.web.digest import warm_digests
 
 RETRY_SECONDS = 5.0
 
@@ -44,6 +45,7 @@ class LiveIndex:
     def _open(self) -> Index:
         index = open_index(self._path, self._settings)
         index.warm()
+        warm_digests(index)
         return index
 
 

@@ -11,6 +11,7 @@ from minisearch.search.neighbourhood import neighbourhood
 from minisearch.search.results import Results
 from minisearch.search.searcher import MAX_QUERY_CHARACTERS, Index
 from minisearch.web import presentation
+from minisearch.web.digest import digest_of
 from minisearch.web.labels import LABELS, browser_language, chosen_language
 from minisearch.web.links import Links
 from minisearch.web.live import live_index
@@ -42,8 +43,16 @@ def reader() -> flask.Response:
     page, around = index.page(wanted.id, wanted.q), neighbourhood(index, wanted.id)
     if page is None or around is None:
         flask.abort(404)
-    asked, picture = read_parameters(Search, q=""), draw_neighbourhood(around)
-    return _render("reader.html", index, asked, chosen_language(), page=page, around=around, picture=picture)
+    return _render(
+        "reader.html",
+        index,
+        read_parameters(Search, q=""),
+        chosen_language(),
+        page=page,
+        digest=digest_of(index, page),
+        around=around,
+        picture=draw_neighbourhood(around),
+    )
 
 
 @routes.get("/map")
