@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from minisearch.search.searcher import Index
 
 _FORMATS = ("text", "html", "markdown", "pdf")
-# One word of an unspaced script can be a whole text, so only an ending or a leading folder marks a path.
-_PATH = re.compile(r"[^\n]*\.(?:[sx]?html?|pdf|md|markdown|txt)|\S+\.[a-z]{2,4}|(?:\.{0,2}|~)/\S+", re.I)
+# A mistyped path must not be taken for a text.
+_PATH = re.compile(r"[^\n]*\.(?:[sx]?html?|pdf|md|markdown|txt)|[!-~]+\.[a-z]{2,4}|(?:\.{0,2}|~)/\S+", re.I)
 
 
 @dataclass(frozen=True)

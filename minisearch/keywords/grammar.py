@@ -38,6 +38,16 @@ _BEFORE_VERBS = frozenset(
 )
 
 
+def mended_tag(word: str, tag: str) -> str:
+    """jieba glues stray characters into words that it takes for names, such as 这是 and 此语."""
+    glued = (
+        tag == "nz"
+        and len(word) == 2
+        and (word[0] in "这那此该其每各" or not FUNCTION_WORDS.isdisjoint(word))
+    )
+    return "r" if glued else tag
+
+
 def chinese_part(word: str, tag: str) -> int:
     if word in FUNCTION_WORDS:
         return OTHER

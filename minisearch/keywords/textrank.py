@@ -41,12 +41,13 @@ def textrank(wording: Wording, k: int, content: Array, window: int, merge: bool)
 def _word_graph(words: Phrases, sentences: Array, window: int) -> LinkGraph:
     """Two words are linked both ways, once for each time that they share a sentence and a window."""
     places, numbers, count = words.starts, words.numbers, len(words.counts)
-    sentences = sentences[places]
-    pairs: list[Array] = []
-    for step in range(1, window):
-        near = (places[step:] - places[:-step] < window) & (sentences[step:] == sentences[:-step])
-        near &= numbers[step:] != numbers[:-step]
-        earlier, later = numbers[:-step][near], numbers[step:][near]
-        pairs += earlier * count + later, later * count + earlier
-    links, weights = np.unique(np.concatenate(pairs), return_counts=True)
+    # With a window's width between sentences, no window spans two.
+    places = places + window * sentences[places]
+    order = np.arange(len(places))
+    followers = places.searchsorted(places + window) - order - 1
+    earlier = order.repeat(followers)
+    later = np.arange(len(earlier)) + (order + 1 + followers - followers.cumsum()).repeat(followers)
+    earlier, later = numbers[earlier], numbers[later]
+    pairs = np.array([earlier * count + later, later * count + earlier])[:, earlier != later]
+    links, weights = np.unique(pairs, return_counts=True)
     return graph_of(count, links // count, links % count, weights)

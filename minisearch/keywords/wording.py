@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,15 @@ import numpy as np
 from minisearch.extract.plain import unwrap
 from minisearch.index.numbering import number_all, numbering
 from minisearch.kernel import Array
-from minisearch.keywords.grammar import ADJECTIVE, NOUN, OTHER, chinese_part, english_part, in_context
+from minisearch.keywords.grammar import (
+    ADJECTIVE,
+    NOUN,
+    OTHER,
+    chinese_part,
+    english_part,
+    in_context,
+    mended_tag,
+)
 from minisearch.text.analyser import fold_text, folded_text, tokens_of
 from minisearch.text.chinese import HAN, Segmenter
 from minisearch.text.function_words import FUNCTION_WORDS
@@ -34,10 +43,12 @@ _HAN_RUN = re.compile(f"{HAN.pattern}{{1,200}}")
 _OTHER_RUN = re.compile("[\u30a1-\u30fa\u30fc]+|[\uac00-\ud7a3]+|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+")
 _WRAP = re.compile(r"\n(?=[ \t]*[a-z])")
 _NAME_DOT = re.compile(f"[·‧・](?<={HAN.pattern}.)(?={HAN.pattern})")  # as in 勒布朗·詹姆斯
+_LONE_BREAK = re.compile(r"\n(?<!\n\n)(?!\n)")
+_ADDRESS = re.compile("https?://[!-~]+")
 _POSSESSIVE = re.compile("['’]s$")
 _APOSTROPHES = ord("'"), ord("’")
 _SENTENCE_END = re.compile(rf"[\n。!?;]|\.(?![^\s{HAN.pattern[1:-1]}])")
-_LEAST_WRAPPED_WIDTH = 20
+_WRAPPED_WIDTHS, _FULL_LINE = range(40, 250), 0.7  # in bytes, which suits both scripts
 
 
 class Wording(NamedTuple):
@@ -68,12 +79,14 @@ class Wording(NamedTuple):
         return np.where(self.chinese, chinese, self.parts >= ADJECTIVE)
 
     def spelling(self, first: int, length: int) -> str:
-        start, end = self.offsets[self.starts[first]], self.offsets[self.ends[first + length - 1]]
-        return " ".join(self.data[start:end].decode().split())
+        offsets, end = self.offsets, int(self.ends[first + length - 1])
+        while offsets[end] == offsets[end - 1]:  # inside a character that folds to several, such as ½
+            end += 1
+        return " ".join(self.data[offsets[self.starts[first]] : offsets[end]].decode().split())
 
 
 def read_wording(text: str, segmenter: Segmenter, stop_words: Collection[str]) -> Wording:
-    text = _unwrapped(text)
+    text = _ADDRESS.sub(",", _unwrapped(text))
     space, rows = tokens_of(text)
     length = space.totals[CHARACTER_COUNT]
     folded, codes = _as_jieba_spells(folded_text(space, length)), space.codes[: length + 1]
@@ -91,7 +104,8 @@ def read_wording(text: str, segmenter: Segmenter, stop_words: Collection[str]) -
     joined = np.zeros(len(words), bool)
     joined[1:] = marks[starts[1:] - 1] == marks[ends[:-1] - 1]
     own_parts = np.array(parts, np.int8)
-    stopped = np.array([form in stop_words for form in forms], bool)
+    stop_stems = {stem(word, _ENGLISH) for word in stop_words}
+    stopped = np.array([own in stop_stems for own in stems], bool)
     own_parts[stopped] = OTHER
     return Wording(
         text.encode(errors="replace"),
@@ -115,7 +129,7 @@ def read_wording(text: str, segmenter: Segmenter, stop_words: Collection[str]) -
 def _describe(form: str, segmenter: Segmenter) -> tuple[str, str, int]:
     """Its tag, stem and part."""
     if HAN.search(form):
-        tag = segmenter.tag(form)
+        tag = segmenter.tag(form) if form in segmenter.user_words else mended_tag(form, segmenter.tag(form))
         return tag, form, NOUN if form in segmenter.user_words else chinese_part(form, tag)
     form = _POSSESSIVE.sub("", form)
     return "", stem(form, _ENGLISH), NOUN if form in segmenter.user_words else english_part(form)
@@ -134,17 +148,20 @@ def _as_jieba_spells(folded: str) -> str:
 def _unwrapped(text: str) -> str:
     """A line break ends a phrase, as after a title, unless the lines were only wrapped."""
     lines = text.splitlines()
-    widths = sorted(len(line) for line in lines if line)
-    text = _WRAP.sub(" ", "\n".join(lines))
-    is_even = len(widths) > 2 and widths[len(widths) // 2] >= max(0.7 * widths[-1], _LEAST_WRAPPED_WIDTH)
-    return unwrap(text) if is_even else text
+    widths = [len(line.encode(errors="replace")) for line in lines]
+    width = max(widths, default=0)
+    full = [own > _FULL_LINE * width for own in widths]
+    if width not in _WRAPPED_WIDTHS or sum(full) < 2:
+        return _WRAP.sub(" ", "\n".join(lines))
+    text = "".join(line + ("\n" if wraps else "\n\n") for line, wraps in zip(lines, full, strict=True))
+    return _LONE_BREAK.sub(" ", unwrap(text))
 
 
 def _spans(folded: str, codes: Array, rows: Array, segmenter: Segmenter) -> tuple[Array, Array]:
     """A joined name such as `os.getcwd` or `two-phase` is one word."""
     spaced = rows[(rows[:, ROLE] == WORD) | (rows[:, ROLE] == WHOLE)][:, [START, END]]
-    unspaced = np.array([] if folded.isascii() else _unspaced_spans(folded, segmenter), np.int32)
-    starts, ends = np.concatenate([spaced, unspaced.reshape(-1, 2)]).T
+    unspaced = np.array(([], []) if folded.isascii() else _unspaced_spans(folded, segmenter), np.int32)
+    starts, ends = np.concatenate([spaced.T, unspaced], axis=1)
     order = np.lexsort((-ends, starts))
     starts, reaches = starts[order], np.maximum.accumulate(ends[order])
     gaps, between = starts[1:] - reaches[:-1], codes[reaches[:-1]]
@@ -157,18 +174,18 @@ def _spans(folded: str, codes: Array, rows: Array, segmenter: Segmenter) -> tupl
     return starts[short], ends[short]
 
 
-def _unspaced_spans(folded: str, segmenter: Segmenter) -> list[int]:
-    """Starts and ends in turn."""
-    bounds = [bound for run in _OTHER_RUN.finditer(folded) for bound in run.span()]
+def _unspaced_spans(folded: str, segmenter: Segmenter) -> tuple[list[int], list[int]]:
+    """Their starts and their ends, in no order."""
+    whole = list(_OTHER_RUN.finditer(folded))
     # The segmenter sees only Chinese characters, so the user's words like 维生素c are found here.
     mixed = [word for word in segmenter.user_words if HAN.search(word) and not _HAN_RUN.fullmatch(word)]
     if mixed:
         pattern = re.compile("|".join(map(re.escape, sorted(mixed, key=len, reverse=True))))
-        bounds += [bound for found in pattern.finditer(folded) for bound in found.span()]
+        whole += pattern.finditer(folded)
         folded = pattern.sub(lambda found: " " * len(found[0]), folded)
+    starts, ends = [found.start() for found in whole], [found.end() for found in whole]
     for run in _HAN_RUN.finditer(folded):
-        at = run.start()
-        for word in segmenter.words(run[0]):
-            bounds += at, at + len(word)
-            at += len(word)
-    return bounds
+        bounds = list(accumulate(map(len, segmenter.words(run[0])), initial=run.start()))
+        starts += bounds[:-1]
+        ends += bounds[1:]
+    return starts, ends
