@@ -20,10 +20,13 @@ import yake
 
 from benchmarks.common import SHARED, print_header, print_row
 from minisearch.kernel import CACHE_FOLDER
+from minisearch.keywords import wording
 from minisearch.keywords.extraction import extract_keywords
+from minisearch.text import chinese
 
 Extractor = Callable[[str, int], list[str]]
 
+_PAPERS_IN_A_TURN = 100
 _stem_words = Stemmer.Stemmer("english").stemWords
 
 
@@ -62,14 +65,26 @@ OURS: dict[str, Extractor] = {
 def compare(title: str, papers: list[Paper], k: int, peers: dict[str, Extractor]) -> None:
     """The blend's weights were fitted to the even papers, counting from 0."""
     print_header([title, f"F1 at {k}", "fitted half", "other half", "ms a paper"])
-    for name, extract in (OURS | peers).items():
+    extractors = OURS | peers
+    found: dict[str, list[list[str]]] = {name: [] for name in extractors}
+    seconds = dict.fromkeys(extractors, 0.0)
+    for extract in extractors.values():
         extract(papers[0].text, k)
-        started = time.process_time()
-        found = [extract(paper.text, k) for paper in papers]
-        milliseconds = 1000 * (time.process_time() - started) / len(papers)
-        scores = [f1(phrases, paper.keywords) for phrases, paper in zip(found, papers, strict=True)]
+    # Taking turns spreads the machine's noise evenly.
+    for start in range(0, len(papers), _PAPERS_IN_A_TURN):
+        for name in extractors:
+            # No method may gain from another's having seen the same words.
+            wording._describe.cache_clear()
+            chinese._guessed_ends.cache_clear()
+            started = time.process_time()
+            found[name] += [
+                extractors[name](paper.text, k) for paper in papers[start : start + _PAPERS_IN_A_TURN]
+            ]
+            seconds[name] += time.process_time() - started
+    for name in extractors:
+        scores = [f1(phrases, paper.keywords) for phrases, paper in zip(found[name], papers, strict=True)]
         means = (f"{fmean(part):.3f}" for part in (scores, scores[::2], scores[1::2]))
-        print_row([name, *means, f"{milliseconds:.2f}"])
+        print_row([name, *means, f"{1000 * seconds[name] / len(papers):.2f}"])
 
 
 def share_of_most_frequent(papers: list[Paper], k: int, extract: Extractor) -> float:

@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Collection, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -185,7 +184,8 @@ def _unspaced_spans(folded: str, segmenter: Segmenter) -> tuple[list[int], list[
         folded = pattern.sub(lambda found: " " * len(found[0]), folded)
     starts, ends = [found.start() for found in whole], [found.end() for found in whole]
     for run in _HAN_RUN.finditer(folded):
-        bounds = list(accumulate(map(len, segmenter.words(run[0])), initial=run.start()))
-        starts += bounds[:-1]
-        ends += bounds[1:]
+        start = run.start()
+        own = [start + end for end in segmenter.word_ends(run[0])]
+        starts += start, *own[:-1]
+        ends += own
     return starts, ends

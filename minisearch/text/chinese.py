@@ -8,6 +8,7 @@ import re
 import sys
 import threading
 import warnings
+from itertools import accumulate
 from typing import Any
 
 from minisearch.kernel import CACHE_FOLDER
@@ -40,6 +41,25 @@ class Segmenter:
     def words(self, text: str) -> list[str]:
         return list(self._loaded().cut(text))
 
+    def word_ends(self, run: str) -> list[int]:
+        """Where the `words` of a run of Chinese characters end, found in half the time."""
+        tokenizer = self._loaded()
+        ends = _likeliest_ends(run, tokenizer.FREQ, math.log(tokenizer.total))
+        found: list[int] = []
+        start, size = 0, len(run)
+        while start < size:
+            end = ends[start]
+            if end == start + 1:
+                while end < size and ends[end] == end + 1:
+                    end += 1
+                if end == start + 1 or tokenizer.FREQ.get(run[start:end]):
+                    found += range(start + 1, end)
+                else:
+                    found += [start + inner for inner in _guessed_ends(run[start:end])[:-1]]
+            found.append(end)
+            start = end
+        return found
+
     def tag(self, word: str) -> str:
         """jieba's part of speech. A word that no dictionary tags is most often a name or a term."""
         if word in self.user_words:
@@ -59,7 +79,7 @@ def listed_words() -> tuple[list[str], list[str], list[str]]:
 
 @functools.cache
 def _tags() -> dict[str, str]:
-    # jieba.posseg looks known words up in just this way, but is ten times slower over the unknown ones.
+    # jieba.posseg looks known words up in just this way, but is slow over the unknown ones.
     words, _, tags = listed_words()
     return dict(zip(words, map(sys.intern, tags), strict=True))
 
@@ -75,29 +95,31 @@ def _tokenizer(dictionary: str) -> Any:
     # By default jieba would unmarshal a file that anyone can write, from the shared temp folder.
     tokenizer.tmp_dir = str(CACHE_FOLDER)
     tokenizer.load_userdict(io.StringIO(dictionary))
-    # jieba lists every word of a sentence and then weighs them. One pass finds the same in half the time.
-    tokenizer.get_DAG = lambda sentence: None
-    tokenizer.calc = functools.partial(_find_likeliest_words, tokenizer.FREQ, math.log(tokenizer.total))
     return tokenizer
 
 
-def _find_likeliest_words(
-    counts: dict[str, int], log_total: float, sentence: str, _: None, route: dict[int, tuple[float, int]]
-) -> None:
-    """For each start, the log probability of the best reading from there, and where its first word ends.
+def _likeliest_ends(run: str, counts: dict[str, int], log_total: float) -> list[int]:
+    """For each start, where the first word of the likeliest reading from there ends.
 
     `counts` has a 0 for each prefix of a word that is not a word itself.
     """
-    size, count_of, log = len(sentence), counts.get, math.log
-    route[size] = (0.0, 0)
+    size, count_of, log = len(run), counts.get, math.log
+    likelihoods, ends = [0.0] * (size + 1), list(range(1, size + 1))
     for start in range(size - 1, -1, -1):
-        best, last = None, start
-        count = count_of(sentence[start])
+        best, end = -math.inf, start + 1
+        count = count_of(run[start])
         while count is not None:
-            if count:
-                reading = (log(count) - log_total + route[last + 1][0], last)
-                if best is None or reading > best:
-                    best = reading
-            last += 1
-            count = count_of(sentence[start : last + 1]) if last < size else None
-        route[start] = best or (route[start + 1][0] - log_total, start)
+            if count and (likelihood := log(count) - log_total + likelihoods[end]) >= best:
+                best, ends[start] = likelihood, end
+            end += 1
+            count = count_of(run[start:end]) if end <= size else None
+        likelihoods[start] = best if best > -math.inf else likelihoods[start + 1] - log_total
+    return ends
+
+
+@functools.lru_cache(1 << 14)
+def _guessed_ends(characters: str) -> tuple[int, ...]:
+    """Of the words that jieba's hidden Markov model finds in characters that make no listed word."""
+    from jieba import finalseg
+
+    return tuple(accumulate(map(len, finalseg.cut(characters))))

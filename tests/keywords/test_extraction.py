@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import textwrap
-import warnings
+from itertools import accumulate
 from statistics import fmean
 
 import networkx as nx
@@ -18,7 +18,6 @@ from click.testing import CliRunner
 from minisearch.bundled import FIXTURES
 from minisearch.cli import main
 from minisearch.errors import UsageError
-from minisearch.kernel import CACHE_FOLDER
 from minisearch.keywords.extraction import METHODS, extract_keywords, page_keywords
 from minisearch.keywords.highlights import likelihood_ratios
 from minisearch.settings import Settings
@@ -173,14 +172,13 @@ def test_highlights_are_what_the_background_lacks(index_texts):
     assert phrases(text, 1, "highlights", index=index) == ["people"]
 
 
-def test_segmenting_agrees_with_plain_jieba():
-    with warnings.catch_warnings(action="ignore"):
-        import jieba
-    plain, segmenter, chance = jieba.Tokenizer(), Segmenter(), random.Random(1)
-    plain.tmp_dir = str(CACHE_FOLDER)
-    for path in sorted((FIXTURES / "tiyu.example").rglob("*.html")):
-        text = path.read_bytes().decode(errors="replace") + "".join(chance.choices(CHINESE + "龘犇", k=200))
-        assert segmenter.words(text) == plain.lcut(text)
+def test_the_quick_segmenting_agrees_with_jieba():
+    text = "".join(path.read_bytes().decode(errors="replace") for path in FIXTURES.glob("tiyu.example/*/*"))
+    text += "".join(random.Random(1).choices(CHINESE + "龘犇", k=2000))
+    segmenter, runs = Segmenter(), re.findall("[一-龥]+", text)
+    assert len(runs) > 300
+    for run in runs:
+        assert segmenter.word_ends(run) == list(accumulate(map(len, segmenter.words(run))))
 
 
 def test_jieba_is_silent_and_leaves_the_temp_folder_alone(tmp_path):
