@@ -5,6 +5,7 @@ words of a term's own name count too. Documents held out of training tell how fa
 """
 
 import difflib
+import functools
 import os
 from collections.abc import Collection as Listed
 from collections.abc import Iterable, Iterator
@@ -173,6 +174,7 @@ def _label_matrix(terms: Iterable[Listed[str]], vocabulary: Iterable[str]) -> tu
     """The terms, commonest first; which documents have each; and which are in `vocabulary`."""
     numbers: dict[str, int] = {}
     names: list[str] = []
+    key_of = functools.cache(_key)
 
     def numbered(listed: object, owner: str) -> list[int]:
         if isinstance(listed, str) or not isinstance(listed, Iterable):
@@ -181,7 +183,7 @@ def _label_matrix(terms: Iterable[Listed[str]], vocabulary: Iterable[str]) -> tu
         for term in listed:
             if not isinstance(term, str):
                 raise UsageError(f"{owner} must be strings, and {term!r} is not.")
-            if key := _key(term):
+            if key := key_of(term):
                 found.add(numbers.setdefault(key, len(numbers)))
                 if len(numbers) > len(names):
                     names.append(" ".join(term.split()))

@@ -72,7 +72,9 @@ def test_it_gives_as_many_terms_as_suit():
 
 
 def test_words_come_as_spelt_and_signed():
-    words = trained().words("BIRDS", k=3)
+    # With mixed lengths, filler would weigh most in short records, and so rightly weaken every term.
+    single = [(each["text"], each["terms"]) for each in records() if len(each["terms"]) == 1]
+    words = Indexer.train(*zip(*single, strict=True)).words("BIRDS", k=3)
     assert set(terms_of(words.promoting)) == {"feathers", "nests", "beak"}
     assert set(terms_of(words.weakening)) <= set(f"{TOPICS['mammals']} {TOPICS['fish']}".split())
     assert words.promoting[-1][1] > 0 > words.weakening[-1][1]
