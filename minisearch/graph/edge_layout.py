@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 # A percent sign also starts URL-encoded names, such as %C3%81.
 _COMMENT = re.compile(r'"?(#|%(?![0-9A-Fa-f]{2})|//\s|sep=.$)')
-_SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!")
+SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!")
 _TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
 _SEPARATORS = "\t,;| "
 _PAGE = r"(node|page|url|vertex|article)?(id|name)?"
@@ -37,7 +37,7 @@ def content_lines(lines: Iterable[str]) -> Iterator[Line]:
     for number, line in enumerate(lines, 1):
         if line.startswith("%%MatrixMarket"):
             raise LineError(number, "this is a Matrix Market file; read it with scipy.io.mmread")
-        if line.startswith(_SPREADSHEET_ERRORS):  # these would pass for comments
+        if line.startswith(SPREADSHEET_ERRORS):  # these would pass for comments
             raise LineError(number, "a spreadsheet's error stands in place of a page")
         if line.strip(' \t\n,;|"\x1a') and not _COMMENT.match(line.strip()):
             yield number, line
@@ -61,13 +61,15 @@ def layout_of(
 ) -> Layout:
     separator = separator or max(_SEPARATORS, key=lambda each: _lines_split(opening, each))
     first, *rest = (cells_of(line, separator) for _, line in opening)
-    headings = [_heading(cell) for cell in first]
-    source, target = _column(_SOURCE, headings), _column(_TARGET, headings)
+    headings = [plain_heading(cell) for cell in first]
+    source, target = find_column(_SOURCE, headings), find_column(_TARGET, headings)
     if header is None:
         if len(first) == 2 and "weight" in headings and (source, target) != (None, None):
             raise LineError(opening[0][0], "the header needs both a source and a target")
         header = None not in (source, target) or _heads_numbers(first, rest)
-    weight_column = headings.index(_heading(weight)) if weight and _heading(weight) in headings else None
+    weight_column = (
+        headings.index(plain_heading(weight)) if weight and plain_heading(weight) in headings else None
+    )
     if weight not in (None, "weight") and not (header and weight_column is not None):
         raise LineError(opening[0][0], f"there is no column named {weight!r}")
     if not header:
@@ -78,7 +80,7 @@ def layout_of(
         else:
             source, target = 0, 1
     if weight and weight_column is None:
-        weight_column = _column(_WEIGHT, headings)
+        weight_column = find_column(_WEIGHT, headings)
         if weight_column is None and sum(map(bool, headings)) > 2:
             notice = "No column is named weight, so all links count the same. Name one with --weight."
             logging.getLogger("minisearch").warning(notice)
@@ -89,17 +91,17 @@ def _lines_split(opening: Sequence[Line], separator: str) -> int:
     return sum(len(cells_of(line, separator)) > 1 for _, line in opening)
 
 
-def _heading(cell: str) -> str:
+def plain_heading(cell: str) -> str:
     return _CHINESE_HEADINGS.get(cell) or re.sub(r"[\W_]", "", cell.lower())
 
 
-def _column(pattern: re.Pattern[str], headings: list[str]) -> int | None:
+def find_column(pattern: re.Pattern[str], headings: list[str]) -> int | None:
     return next((place for place, heading in enumerate(headings) if pattern.fullmatch(heading)), None)
 
 
 def _heads_numbers(first: list[str], rest: list[list[str]]) -> bool:
     """Words above pages that are all numbers, or a third column that is called weight or the like."""
-    if len(first) > 2 and _WEIGHT.fullmatch(_heading(first[2])):
+    if len(first) > 2 and _WEIGHT.fullmatch(plain_heading(first[2])):
         return True
     if not rest or len(first) < 2 or any(cell.isdigit() for cell in first):
         return False

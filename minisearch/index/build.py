@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -14,13 +14,14 @@ from minisearch.errors import SourceError, UsageError
 from minisearch.extract.addresses import path_words
 from minisearch.graph.mends import Mends
 from minisearch.index.catalogue import write_catalogue
-from minisearch.index.generations import FORMAT, Manifest, publish, writing
+from minisearch.index.generations import FORMAT, Manifest, publish, read_manifest, writing
 from minisearch.index.merge import RunMerger
-from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Reading
+from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Reading, Rereading
 from minisearch.index.runs import Batch, invert, invert_batch
 from minisearch.index.site import Documents, settle_documents
 from minisearch.index.standing import write_standing
 from minisearch.index.updates import Previous, recipe
+from minisearch.index.votes import NamedLink
 from minisearch.page import TITLE_LINE, URL_LINE
 from minisearch.sources.listing import SourceLike, as_sources, list_sources
 from minisearch.sources.source import Progress, Skipped, Source
@@ -80,29 +81,67 @@ def add_sources(
     )
 
 
+def rebuild_from_store(
+    path: str | os.PathLike[str],
+    target: str | os.PathLike[str] | None = None,
+    *,
+    mends: Mapping[str, bool] | None = None,
+    withheld: Collection[NamedLink] = (),
+    jobs: int | None = None,
+    progress: Progress = lambda stage, done, total: None,
+) -> BuildReport:
+    """Derive an index again from the pages stored at `path`, without its sources: in place, or at `target`.
+
+    The links in `withheld` give neither anchor text nor a vote. They stay in the store, so the next build
+    counts them again.
+    """
+    origin, index = Path(path), Path(path if target is None else target)
+    jobs = _job_count(jobs)
+    with writing(index) as published:
+        stored = read_manifest(origin)
+        reading = Rereading(origin, stored, _earlier_skips(stored.folder(origin)))
+        # The recipe stays, as it tells a refresh which code parsed the stored pages.
+        manifest = msgspec.structs.replace(
+            stored,
+            generation=published.generation + 1,
+            stamp="" if withheld else stored.stamp,
+            mends=stored.mends.changed(mends or {}),
+            checksums={},
+        )
+        return _publish_generation(index, manifest, reading, jobs, progress, withheld)
+
+
+def _earlier_skips(folder: Path) -> list[Skipped]:
+    try:
+        return _read_report(folder).skipped
+    except (OSError, msgspec.DecodeError):  # only the store has to be whole
+        return []
+
+
+def _read_report(folder: Path) -> BuildReport:
+    return msgspec.json.decode((folder / _REPORT).read_bytes(), type=BuildReport)
+
+
+def _job_count(jobs: int | None) -> int:
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs must be at least 1, not {jobs}.")
+    return jobs or core_count()
+
+
 def _build(
     index: Path,
     choose: Callable[[Manifest], tuple[list[Source], Mends]],
     jobs: int | None,
     progress: Progress,
 ) -> BuildReport:
-    if jobs is not None and jobs < 1:
-        raise UsageError(f"jobs must be at least 1, not {jobs}.")
+    jobs = _job_count(jobs)
     with writing(index) as published:
         chosen, mends = choose(published)
         listing, previous = list_sources(chosen), Previous(index, published)
         manifest = Manifest(FORMAT, published.generation + 1, chosen, listing.stamp, recipe(), mends)
         if previous.is_up_to_date(manifest):
-            report = msgspec.json.decode((previous.folder / _REPORT).read_bytes(), type=BuildReport)
-            return dataclasses.replace(report, parsed=0)
-        folder = manifest.folder(index)
-        folder.mkdir()
-        report = _write_generation(
-            folder, manifest, Reading(listing, previous), jobs or core_count(), progress
-        )
-        (folder / _REPORT).write_bytes(msgspec.json.encode(report))
-        publish(index, manifest)
-    return report
+            return dataclasses.replace(_read_report(previous.folder), parsed=0)
+        return _publish_generation(index, manifest, Reading(listing, previous), jobs, progress)
 
 
 def _choose_sources(given: list[Source], remembered: list[Source], replace: bool) -> list[Source]:
@@ -120,18 +159,25 @@ def _choose_sources(given: list[Source], remembered: list[Source], replace: bool
     return [known.get(source.path, source) if source == Source(source.path) else source for source in given]
 
 
-def _write_generation(
-    folder: Path, manifest: Manifest, reading: Reading, jobs: int, progress: Progress
+def _publish_generation(
+    index: Path,
+    manifest: Manifest,
+    reading: Reading | Rereading,
+    jobs: int,
+    progress: Progress,
+    withheld: Collection[NamedLink] = (),
 ) -> BuildReport:
+    folder = manifest.folder(index)
+    folder.mkdir()
     survey = reading.read(folder, jobs, progress)
-    documents = settle_documents(survey, manifest.sources, manifest.mends)
+    documents = settle_documents(survey, manifest.sources, manifest.mends, withheld)
     skipped = survey.skipped + documents.skipped
     del survey
     write_catalogue(folder, documents)
     standing = write_standing(folder, documents, manifest.mends)
     _invert_documents(folder, documents, jobs, progress)
     ids = documents.ids
-    return BuildReport(
+    report = BuildReport(
         pages=len(ids),
         links=standing.link_count,
         dangling=[ids[number] for number in standing.dangling],
@@ -139,6 +185,9 @@ def _write_generation(
         skipped=skipped,
         parsed=reading.parsed,
     )
+    (folder / _REPORT).write_bytes(msgspec.json.encode(report))
+    publish(index, manifest)
+    return report
 
 
 def _invert_documents(folder: Path, documents: Documents, jobs: int, progress: Progress) -> None:

@@ -1,17 +1,19 @@
-"""Runs the first stage of a build over all sources."""
+"""Runs the first stage of a build over all sources, or over the pages that an index has stored."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from minisearch.extract.addresses import likely_keys
 from minisearch.extract.html import read_html
-from minisearch.index.store import StoreWriter
+from minisearch.index.arrays import map_array
+from minisearch.index.generations import Manifest
+from minisearch.index.store import PackedPages, StoreWriter
 from minisearch.index.survey import SiteSurvey, survey_batch
-from minisearch.index.updates import Previous
+from minisearch.index.updates import Previous, stored_batches
 from minisearch.page import Page
 from minisearch.sources.listing import Listing
-from minisearch.sources.source import Item, Progress
+from minisearch.sources.source import Item, Progress, Skipped
 from minisearch.workers import map_in_order
 
 PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
@@ -55,6 +57,39 @@ class Reading:
                 batch, size = [], 0
         if batch:
             yield batch
+
+
+class Rereading:
+    """Takes the pages from a generation's store. `skipped` is what the build of that generation left out."""
+
+    parsed = 0
+
+    def __init__(self, index: Path, manifest: Manifest, skipped: Sequence[Skipped] = ()) -> None:
+        self._batches, self._skipped = stored_batches(index, manifest), skipped
+        self._stamps = map_array(manifest.folder(index), "stamps")
+
+    def read(self, folder: Path, jobs: int, progress: Progress) -> SiteSurvey:
+        survey, store = SiteSurvey(), StoreWriter(folder)
+        for packed in self._fill(survey, jobs):
+            store.append(packed)
+            progress("Reading", len(survey.summaries), len(self._stamps))
+        store.finish()
+        stored = {summary.page.id for summary in survey.summaries}
+        survey.skipped += [each for each in self._skipped if each.name not in stored]
+        return survey
+
+    def survey(self, jobs: int) -> SiteSurvey:
+        """Without storing anything."""
+        survey = SiteSurvey()
+        for _ in self._fill(survey, jobs):
+            pass
+        return survey
+
+    def _fill(self, survey: SiteSurvey, jobs: int) -> Iterator[PackedPages]:
+        for surveyed, packed in map_in_order(survey_batch, self._batches, jobs, _warm_up):
+            first = len(survey.summaries)
+            survey.add(surveyed)
+            yield packed._replace(stamps=self._stamps[first : len(survey.summaries)].tolist())
 
 
 def _lot(name: str) -> int:

@@ -1,6 +1,6 @@
 """The second stage of a build: everything that depends on more than one page."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,16 @@ from minisearch.index.numbering import number_all, numbering
 from minisearch.index.survey import SiteSurvey
 from minisearch.index.templates import group_by_site
 from minisearch.index.titles import clean_titles
-from minisearch.index.votes import Links, anchor_lines, counted_links, link_graph, mark_promotional
+from minisearch.index.votes import (
+    Links,
+    NamedLink,
+    anchor_lines,
+    counted_links,
+    link_graph,
+    mark_promotional,
+    mark_prose,
+    without,
+)
 from minisearch.kernel import Array
 from minisearch.page import CONTENT_BIT, LINK_IN_FURNITURE, Page
 from minisearch.sources.source import Skipped, Source
@@ -35,11 +44,15 @@ class Documents(NamedTuple):
     block_kinds: Array
     hosts: Array  # a number for each site
     graph: LinkGraph  # with self-links
+    links: Links  # all of them, whether they count or not
+    link_texts: list[bytes]
     broken: list[tuple[int, str]]
     skipped: list[Skipped]
 
 
-def settle_documents(survey: SiteSurvey, sources: Sequence[Source], mends: Mends) -> Documents:
+def settle_documents(
+    survey: SiteSurvey, sources: Sequence[Source], mends: Mends, withheld: Collection[NamedLink] = ()
+) -> Documents:
     summaries = survey.summaries
     pages = [summary.page for summary in summaries]
     ids = unique_ids(pages, sources)
@@ -66,15 +79,15 @@ def settle_documents(survey: SiteSurvey, sources: Sequence[Source], mends: Mends
     inside, lost = (linking != NO_PAGE) & (linked != NO_PAGE), (linking != NO_PAGE) & (targets == NO_PAGE)
     texts, addresses = list(survey.link_texts), list(survey.targets)
     flags = _link_flags(links, blocks, block_starts, texts, addresses)
-    counted = counted_links(
-        Links(linking[inside], linked[inside], links["text"][inside], flags[inside]), mends
-    )
+    document_ids = [ids[number] for number in numbers]
+    between = Links(linking[inside], linked[inside], links["text"][inside], flags[inside])
+    counted = counted_links(without(between, withheld, document_ids, texts), mends)
     host_numbers = numbering()
     hosts = number_all(host_numbers, [host_of(pages[number].address) for number in numbers])
     text_starts = starts_of([summary.text_size for summary in summaries])
     return Documents(
         [pages[number] for number in numbers],
-        [ids[number] for number in numbers],
+        document_ids,
         [titles[number] for number in numbers],
         anchor_lines(len(kept), counted, texts),
         np.column_stack((text_starts[kept], text_starts[kept + 1])),
@@ -82,6 +95,8 @@ def settle_documents(survey: SiteSurvey, sources: Sequence[Source], mends: Mends
         np.ascontiguousarray(blocks["kind"]),
         hosts,
         link_graph(counted, hosts, np.array(list(map(bool, texts)), np.bool_), mends),
+        between,
+        texts,
         broken_links(linking[lost], links["target"][lost], addresses, set(host_numbers)),
         skipped,
     )
@@ -96,7 +111,8 @@ def _link_flags(
     is_furniture = np.append(blocks["kind"] & CONTENT_BIT == 0, False)[places]
     flags: Array = links["flags"] | is_furniture * np.uint8(LINK_IN_FURNITURE)
     linked_sizes = np.bincount(places, np.array(list(map(len, texts)))[links["text"]], len(blocks) + 1)
-    mark_promotional(links, flags, (np.append(blocks["size"], 0) - linked_sizes)[places], texts, targets)
+    mark_prose(flags, (np.append(blocks["size"], 0) - linked_sizes)[places])
+    mark_promotional(links, flags, texts, targets)
     return flags
 
 

@@ -1,11 +1,13 @@
 """What a build can take from the generation before it: unchanged pages, or everything."""
 
 import functools
+import itertools
 from pathlib import Path
 
 import msgspec
 import xxhash
 
+from minisearch.errors import StorageError
 from minisearch.index.arrays import map_array
 from minisearch.index.generations import Manifest, damaged_files
 from minisearch.index.link_table import LinkTable
@@ -13,6 +15,16 @@ from minisearch.index.store import Store
 from minisearch.kernel import source_digest
 from minisearch.page import Page
 from minisearch.sources.source import Item
+
+_STORE_ARRAYS = (
+    "record_offsets",
+    "batch_starts",
+    "batch_text_starts",
+    "stamps",
+    "frame_offsets",
+    "frame_text_starts",
+)
+_STORE_FILES = "pages.zst", "text.zst", *(f"{name}.npy" for name in _STORE_ARRAYS)
 
 
 def recipe() -> str:
@@ -32,7 +44,7 @@ class StoredPage(msgspec.Struct, gc=False):
     name: str
     size: int
     stamp: str
-    store: tuple[str, str]  # its folder, and a checksum that tells it from others that stood there
+    store: tuple[str, str]  # its folder, and checksums that tell it from others that stood there
     batch: int
     place: int
 
@@ -48,11 +60,29 @@ def _stored_batch(store: tuple[str, str], batch: int) -> list[tuple[Page, LinkTa
     return Store(Path(store[0])).batch(batch)
 
 
+def _store_of(index: Path, manifest: Manifest) -> tuple[str, str]:
+    return str(manifest.folder(index)), " ".join(manifest.checksums[name] for name in _STORE_FILES)
+
+
+def stored_batches(index: Path, manifest: Manifest) -> list[list[Item]]:
+    """Every stored page of a generation, whatever code built it and whatever became of its other files."""
+    if not manifest.generation:
+        raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
+    for path, problem in damaged_files(index, manifest):
+        if path.name in _STORE_FILES:
+            raise StorageError(f"The stored pages are damaged: {path} {problem}. Index the sources again.")
+    store, starts = _store_of(index, manifest), map_array(manifest.folder(index), "batch_starts").tolist()
+    return [
+        [StoredPage("", 0, "", store, batch, place) for place in range(end - first)]
+        for batch, (first, end) in enumerate(itertools.pairwise(starts))
+    ]
+
+
 class Previous:
     """The published generation, if it is whole and was built by this same code."""
 
     def __init__(self, index: Path, manifest: Manifest) -> None:
-        self._manifest, self.folder = manifest, manifest.folder(index)
+        self._index, self._manifest, self.folder = index, manifest, manifest.folder(index)
         self._is_usable = manifest.recipe == recipe() and not any(damaged_files(index, manifest))
 
     def is_up_to_date(self, wanted: Manifest) -> bool:
@@ -67,7 +97,7 @@ class Previous:
 
     @functools.cached_property
     def _store(self) -> tuple[str, str]:
-        return str(self.folder), self._manifest.checksums["stamps.npy"]
+        return _store_of(self._index, self._manifest)
 
     @functools.cached_property
     def _places(self) -> dict[int, tuple[int, int]]:

@@ -1,7 +1,7 @@
 """What links say about their targets: the votes that PageRank counts, and anchor text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,8 @@ from minisearch.graph.mends import FULL_VOTE, Mends
 from minisearch.index.link_table import Target
 from minisearch.kernel import Array
 from minisearch.page import ANCHOR_LINE, LINK_IN_FURNITURE, LINK_NOFOLLOW, LINK_PROMOTIONAL
+
+LINK_IN_PROSE = 8  # one more of a link's flags, which only the site-wide stage sets
 
 _NAVIGATION_WEIGHT = 0.1
 _ALL_NAVIGATION = 0.25  # the most that a page's menus weigh together, as a share of the links in its text
@@ -40,17 +42,25 @@ class Links(NamedTuple):
     flags: Array
 
 
-def mark_promotional(
-    links: Array, flags: Array, prose: Array, texts: Sequence[bytes], targets: Sequence[Target]
-) -> None:
-    """Flag the advertising and functional links that their wording gives away.
+class NamedLink(NamedTuple):
+    """The ids of the page that links and the page linked to, and the link's words."""
 
-    `prose` is how much of each link's block is not link text.
-    """
+    source: str
+    target: str
+    text: bytes
+
+
+def mark_prose(flags: Array, prose: Array) -> None:
+    """Flag the links that stand amid a sentence. `prose` is how much of each one's block is not link text."""
+    flags[(prose > _MOST_PROSE_IN_TOOLBAR) & (flags & LINK_IN_FURNITURE == 0)] |= LINK_IN_PROSE
+
+
+def mark_promotional(links: Array, flags: Array, texts: Sequence[bytes], targets: Sequence[Target]) -> None:
+    """Flag the advertising and functional links that their wording gives away."""
     wordings = [text.decode(errors="ignore").strip().lower() if len(text) < 60 else "" for text in texts]
     adverts = np.array([_ADVERT.match(wording) is not None for wording in wordings], np.bool_)
     functions = np.array([_FUNCTION.fullmatch(wording) is not None for wording in wordings], np.bool_)
-    stands_apart = (prose <= _MOST_PROSE_IN_TOOLBAR) | (flags & LINK_IN_FURNITURE != 0)
+    stands_apart = flags & LINK_IN_PROSE == 0
     suspects = np.flatnonzero((adverts | functions)[links["text"]] & stands_apart)
     addresses, places = np.unique(links["target"][suspects], return_inverse=True)
     does = np.array(
@@ -65,6 +75,17 @@ def counted_links(links: Links, mends: Mends) -> Links:
         return links
     counted = links.flags & (LINK_NOFOLLOW | LINK_PROMOTIONAL) == 0
     return links if counted.all() else Links(*(column[counted] for column in links))
+
+
+def without(links: Links, withheld: Collection[NamedLink], ids: Sequence[str], texts: list[bytes]) -> Links:
+    if not withheld:
+        return links
+    named, wordings = set(withheld), {link.text for link in withheld}
+    kept = ~np.array([text in wordings for text in texts], np.bool_)[links.texts]
+    suspects = np.flatnonzero(~kept)
+    ends = zip(*(column[suspects].tolist() for column in links[:3]), strict=True)
+    kept[suspects] = [(ids[source], ids[target], texts[text]) not in named for source, target, text in ends]
+    return Links(*(column[kept] for column in links))
 
 
 def link_graph(links: Links, hosts: Array, has_wording: Array, mends: Mends) -> LinkGraph:
