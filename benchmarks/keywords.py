@@ -26,7 +26,7 @@ from minisearch.text import chinese
 
 Extractor = Callable[[str, int], list[str]]
 
-_PAPERS_IN_A_TURN = 100
+_ROUNDS = 3
 _stem_words = Stemmer.Stemmer("english").stemWords
 
 
@@ -64,27 +64,25 @@ OURS: dict[str, Extractor] = {
 
 def compare(title: str, papers: list[Paper], k: int, peers: dict[str, Extractor]) -> None:
     """The blend's weights were fitted to the even papers, counting from 0."""
-    print_header([title, f"F1 at {k}", "fitted half", "other half", "ms a paper"])
-    extractors = OURS | peers
-    found: dict[str, list[list[str]]] = {name: [] for name in extractors}
-    seconds = dict.fromkeys(extractors, 0.0)
-    for extract in extractors.values():
-        extract(papers[0].text, k)
-    # Taking turns spreads the machine's noise evenly.
-    for start in range(0, len(papers), _PAPERS_IN_A_TURN):
-        for name in extractors:
-            # No method may gain from another's having seen the same words.
-            wording._describe.cache_clear()
-            chinese._guessed_ends.cache_clear()
-            started = time.process_time()
-            found[name] += [
-                extractors[name](paper.text, k) for paper in papers[start : start + _PAPERS_IN_A_TURN]
-            ]
-            seconds[name] += time.process_time() - started
-    for name in extractors:
-        scores = [f1(phrases, paper.keywords) for phrases, paper in zip(found[name], papers, strict=True)]
+    print_header([title, f"F1 at {k}", "fitted half", "other half", "ms a paper", "ms for 200 as one text"])
+    extractors, texts = OURS | peers, [paper.text for paper in papers]
+    # Taking turns spreads the machine's noise evenly, and the best round leaves out loading.
+    rounds = [{name: timed(each, texts, k) for name, each in extractors.items()} for _ in range(_ROUNDS)]
+    for name, extract in extractors.items():
+        seconds, found = min(results[name] for results in rounds)
+        scores = [f1(phrases, paper.keywords) for phrases, paper in zip(found, papers, strict=True)]
         means = (f"{fmean(part):.3f}" for part in (scores, scores[::2], scores[1::2]))
-        print_row([name, *means, f"{1000 * seconds[name] / len(papers):.2f}"])
+        together, _ = timed(extract, ["\n\n".join(texts[:200])], k)
+        print_row([name, *means, f"{1000 * seconds / len(papers):.2f}", f"{1000 * together:.0f}"])
+
+
+def timed(extract: Extractor, texts: list[str], k: int) -> tuple[float, list[list[str]]]:
+    # No run may gain from an earlier one's having seen the same words.
+    wording._describe.cache_clear()
+    chinese._guessed_ends.cache_clear()
+    started = time.process_time()
+    found = [extract(text, k) for text in texts]
+    return time.process_time() - started, found
 
 
 def share_of_most_frequent(papers: list[Paper], k: int, extract: Extractor) -> float:

@@ -46,11 +46,12 @@ class Phrases(NamedTuple):
 
 def group_phrases(terms: Array, starts: Array, lengths: Array) -> Phrases:
     """Occurrences are of one phrase if they have the same terms, going by a 64-bit hash."""
-    hashes = np.zeros(len(starts), np.uint64)
+    # A row for each length, and in it the hash of the phrase that starts at each word.
+    hashes = np.zeros((MAX_WORDS + 1, len(terms)), np.uint64)
     for place in range(lengths.max(initial=0)):
-        going = np.flatnonzero(lengths > place)
-        hashes[going] = extend_hashes(hashes[going], terms[starts[going] + place])
-    return _group(hashes, starts, lengths)
+        count = len(terms) - place
+        hashes[place + 1, :count] = extend_hashes(hashes[place, :count], terms[place:])
+    return _group(hashes[lengths, starts], starts, lengths)
 
 
 def _group(keys: Array, starts: Array, lengths: Array) -> Phrases:

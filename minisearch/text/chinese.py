@@ -42,7 +42,7 @@ class Segmenter:
         return list(self._loaded().cut(text))
 
     def word_ends(self, run: str) -> list[int]:
-        """Where the `words` of a run of Chinese characters end, found in half the time."""
+        """Where the `words` of a run of Chinese characters end, found faster."""
         tokenizer = self._loaded()
         ends = _likeliest_ends(run, tokenizer.FREQ, math.log(tokenizer.total))
         found: list[int] = []
