@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from minisearch.graph.trace import trace_pagerank
     from minisearch.index.build import build_index
     from minisearch.index.crawling import crawl
+    from minisearch.lab.evaluation import evaluate
+    from minisearch.lab.tuning import tune
     from minisearch.search.results import Hit, Results
     from minisearch.search.searcher import Index, open_index
     from minisearch.sources.source import Source
@@ -37,6 +39,7 @@ __all__ = [
     "crawl",
     "create_app",
     "diagnose_links",
+    "evaluate",
     "export_pagerank",
     "open_index",
     "pagerank",
@@ -44,6 +47,7 @@ __all__ = [
     "read_edge_list",
     "to_networkx",
     "trace_pagerank",
+    "tune",
 ]
 
 # Imported on first use: numba takes most of a second to load, which `--help` should not pay.
@@ -51,6 +55,8 @@ _MODULES = {
     "Indexer": "keywords.learning",
     "Vectorizer": "keywords.vectorizer",
     "extract_keywords": "keywords.extraction",
+    "evaluate": "lab.evaluation",
+    "tune": "lab.tuning",
     "summarize": "keywords.summary",
     "term_statistics": "keywords.statistics",
     "Hit": "search.results",
