@@ -65,10 +65,11 @@ def read_collection(path: Path | None, index: Path | None = None) -> JudgedColle
     name, contents = read_contents(path, index)
     if not contents.queries.keys() & contents.judgements.keys():
         raise SourceError(f"No query in {path} has a judgement. Check that both use the same query ids.")
+    contents.note_repeats()
     pages = contents.documents or index
     if pages is None:
         raise UsageError(f"{path} has no documents of its own. Name the index that it judges with --index.")
-    return JudgedCollection(name, contents.queries, contents.judgements, contents.all_notes(), pages)
+    return JudgedCollection(name, contents.queries, contents.judgements, contents.notes, pages)
 
 
 def anchor_collection(index: Path, count: int, seed: int) -> JudgedCollection:

@@ -11,6 +11,7 @@ import numpy as np
 import xxhash
 from whoosh import analysis, fields, query, scoring  # type: ignore[import-untyped]
 from whoosh.index import create_in, open_dir  # type: ignore[import-untyped]
+from whoosh.lang import porter2  # type: ignore[import-untyped]
 
 from minisearch.errors import UsageError
 from minisearch.graph.rank import DAMPING
@@ -73,8 +74,8 @@ def _whoosh_index(reader: Reader, scratch: Path) -> Any:
     if not folder.exists():
         scratch.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(prefix="whoosh-", dir=scratch))
-        # One character can be a Chinese word.
-        analyser = analysis.StemmingAnalyzer(minsize=1)
+        # One character can be a Chinese word. The default stemmer makes "runn" of "running".
+        analyser = analysis.StemmingAnalyzer(minsize=1, stemfn=porter2.stem)
         schema = fields.Schema(**{field: fields.TEXT(analyser, phrase=False) for field in _FIELDS})
         # One writer makes one segment, in which pages keep their numbers.
         with create_in(str(draft), schema).writer(limitmb=256) as writer:

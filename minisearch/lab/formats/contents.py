@@ -34,9 +34,9 @@ class Contents:
             problem = f"{quoted(page)} has grade {grade} here, and {earlier} earlier for the same query"
             raise malformed(path, line, problem)
 
-    def all_notes(self) -> list[str]:
-        repeated = f"Counted once: {counted(self.repeats, 'repeated judgement')}."
-        return [*self.notes, repeated] if self.repeats else self.notes
+    def note_repeats(self) -> None:
+        if self.repeats:
+            self.notes.append(f"Counted once: {counted(self.repeats, 'repeated judgement')}.")
 
 
 def read_grade(path: Path, line: int, cell: str) -> int:
