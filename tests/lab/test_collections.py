@@ -177,6 +177,12 @@ def test_a_spreadsheet_as_people_save_it(tmp_path, zoo, content):
     assert collection.judgements == {"1": {"zebra.html": 2, "gnu.html": 1}, "2": {"big cats/index.html": 1}}
 
 
+def test_a_spreadsheet_may_be_named_like_trecs_judgements(tmp_path, zoo):
+    write_site(tmp_path, {"qrels.tsv": "gnus\tgnu.html\t2\ngnus\tzebra.html\n"})
+    collection = read_collection(tmp_path / "qrels.tsv", zoo)
+    assert (collection.queries, collection.notes) == ({"1": "gnus"}, ["Gave grade 1 to 1 row with no grade."])
+
+
 def test_unknown_pages_and_unjudged_queries_are_kept(tmp_path, zoo):
     collection = sheet(
         tmp_path, zoo, "query,url\na,http://z.example/gnu.html\nb,http://z.example/gone/\nc,\n"

@@ -41,7 +41,7 @@ def read_contents(path: Path, index: Path | None) -> tuple[str, Contents]:
     if home.name == "qrels":
         return f"{home.resolve().parent.name}-{path.stem}", _read_folder(home.parent, path)
     kind = _kind(path)
-    if kind == "qrels" and ".csv" not in path.suffixes:
+    if kind == "qrels" and ".csv" not in path.suffixes and _has_queries(home):
         return home.resolve().name, _read_folder(path.parent, path)
     if kind in _OPENINGS or ".jsonl" in path.suffixes:
         raise SourceError(f"{path} is one part of a collection. Name the folder that holds all of it.")
@@ -75,6 +75,10 @@ def _read_folder(folder: Path, qrels: Path | None = None) -> Contents:
     return contents
 
 
+def _has_queries(folder: Path) -> bool:
+    return is_beir(folder) or any(_kind(path) in ("smart", "topics") for path in folder.iterdir())
+
+
 def _visible_files(folder: Path) -> list[Path]:
     found = (path for path in folder.rglob("*") if path.is_file())
     return sorted(
@@ -87,7 +91,8 @@ def _is_archive(path: Path) -> bool:
 
 
 def _kind(path: Path) -> str:
-    if _is_archive(path) or "readme" in path.name.lower():
+    # A pipe can be read only once.
+    if not path.is_file() or _is_archive(path) or "readme" in path.name.lower():
         return "other"
     with open_text(path) as file:
         opening = file.read(2000)

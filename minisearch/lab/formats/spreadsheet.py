@@ -66,12 +66,15 @@ def read_spreadsheet(path: Path, names: PageNames) -> Contents:
         raise malformed(path, line, f"{problem}. Head the columns query and page")
     if base:
         contents.notes.append(f"The index does not know the site's address. Took it to be {base}/.")
+    grades = [grade for _, _, page, grade in entries if page]
+    if 0 < (blank := grades.count(None)) < len(grades):
+        contents.notes.append(f"Gave grade 1 to {counted(blank, 'row')} with no grade.")
     numbers: dict[str, str] = {}
     for line, query, page, grade in entries:
         number = numbers.setdefault(query, str(len(numbers) + 1))
         contents.add_query(path, line, number, query)
         if page:
-            contents.judge(path, line, number, found.get(page, page), grade)
+            contents.judge(path, line, number, found.get(page, page), 1 if grade is None else grade)
     return contents
 
 
@@ -108,7 +111,7 @@ def _other_headings(header: _Row, layout: _Layout) -> str:
     return ", ".join(quoted(cell) for place, cell in enumerate(header.cells) if cell and place not in read)
 
 
-def _entry(path: Path, row: _Row, layout: _Layout) -> tuple[str, str, int]:
+def _entry(path: Path, row: _Row, layout: _Layout) -> tuple[str, str, int | None]:
     width = len(layout.header.cells) if layout.header else 3
     if any(row.cells[width:]) or len(row.cells) <= max(layout.query, layout.page):
         expected = f"{width} columns" if layout.header else "a query, a page and at most a grade"
@@ -124,4 +127,4 @@ def _entry(path: Path, row: _Row, layout: _Layout) -> tuple[str, str, int]:
     if "\n" in page:
         raise malformed(path, row.line, "a cell holds several lines. Give each page a row of its own")
     grade = "" if layout.grade is None else cells[layout.grade]
-    return query, page, read_grade(path, row.line, grade) if grade else 1
+    return query, page, read_grade(path, row.line, grade) if grade else None
