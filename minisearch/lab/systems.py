@@ -58,7 +58,7 @@ class System:
 
     def changed(self, **parameters: Value) -> "System":
         merged = {**self.parameters, **parameters}
-        if "scorer" in merged and (self.base == DEFAULT or not self._takes_scorer_from_settings):
+        if "scorer" in merged and self.settings is None:
             return replace(_named(str(merged.pop("scorer"))), parameters=merged)
         return replace(self, parameters=merged)
 
@@ -159,7 +159,8 @@ def _combinations(system: System, lists: dict[str, list[Value]], settings: Setti
         taken = {key: each for key, each in lists.items() if key != "scorer" and start.takes(key, settings)}
         _check_count(math.prod(map(len, taken.values())))
         for values in itertools.product(*taken.values()):
-            yield start.changed(**dict(zip(taken, values, strict=True)))
+            kept = {key: each for key, each in start.parameters.items() if start.takes(key, settings)}
+            yield replace(start, parameters=kept | dict(zip(taken, values, strict=True)))
 
 
 def _named(base: str) -> System:

@@ -36,6 +36,8 @@ _CANDIDATES: dict[str, tuple[float, ...]] = {
     **{field: (0, 1, 3, 6, 15) for field in FIELDS if field != "text"},
 }
 
+_ON_LINK_TEXT = "A gain on link text may not carry over to what people type. A CSV of real queries is safer."
+
 _Values = Mapping[str, float]
 
 
@@ -128,7 +130,8 @@ def tune(
         raise UsageError("Tuning takes one set of queries: a collection, or those made from link text.")
     if (count := len(bench.queries)) < FEWEST_QUERIES:
         raise UsageError(f"Tuning needs {FEWEST_QUERIES} judged queries, and {bench.name} has {count}.")
-    tell(bench.name, bench.notes)
+    notes = [*bench.notes, *([_ON_LINK_TEXT] if (index or anchors) and not collection else [])]
+    tell(bench.name, notes)
     start, judge = _tunable(bench), bench.judge(measure, cutoff_of(measure) or DEPTH)
 
     @functools.cache
@@ -156,7 +159,7 @@ def tune(
         float(before.mean()),
         float(after.mean()),
         compare(after, before),
-        bench.notes,
+        notes,
         Path(experiment.settings) if experiment.settings else _settings_path(bench.index_path),
     )
 
