@@ -62,7 +62,7 @@ class WhooshSystem:
         graph.add_nodes_from(range(links.page_count))
         graph.add_edges_from(zip(links.sources().tolist(), links.targets.tolist(), strict=True))
         # networkx multiplies its tolerance by the number of pages.
-        ranks = nx.pagerank(graph, self._damping, max_iter=100_000, tol=_PAGERANK_ERROR / len(graph))
+        ranks = nx.pagerank(graph, self._damping, max_iter=1_000_000, tol=_PAGERANK_ERROR / len(graph))
         return np.array([ranks[page] for page in graph])
 
 
@@ -90,8 +90,8 @@ def _whoosh_index(reader: Reader, scratch: Path) -> Any:
     if not folder.exists():
         scratch.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(prefix="whoosh-", dir=scratch))
-        # One character can be a Chinese word. The default stemmer makes "runn" of "running".
-        analyser = analysis.StemmingAnalyzer(minsize=1, stemfn=porter2.stem)
+        # The defaults would keep a.b.c whole, drop one-character Chinese words, and stem running to runn.
+        analyser = analysis.StemmingAnalyzer(r"\w+", minsize=1, stemfn=porter2.stem)
         schema = fields.Schema(**{field: fields.TEXT(analyser, phrase=False) for field in _FIELDS})
         # One writer makes one segment, in which pages keep their numbers.
         with create_in(str(draft), schema).writer(limitmb=256) as writer:

@@ -7,7 +7,7 @@ from minisearch.ranking.scorers import SCORERS
 
 RECORDS = [
     {"_id": "close", "text": "running running shoes", "links": ["cited"]},
-    {"_id": "cited", "text": "running in all kinds of weather"},
+    {"_id": "cited", "text": "go.running in all kinds of weather"},
     {"_id": "chinese", "title": "篮球比赛", "text": "规则", "links": ["cited"]},
 ]
 
@@ -36,7 +36,7 @@ def test_pagerank_is_blended_as_ours_is_and_reaches_below_the_top_k(reader, tmp_
 
 
 def test_its_scorers_share_one_index(reader, tmp_path):
-    assert WhooshSystem(reader, tmp_path).rank("shoe") != WhooshSystem(reader, tmp_path, "tfidf").rank("shoe")
+    assert WhooshSystem(reader, tmp_path).rank("runs") != WhooshSystem(reader, tmp_path, "tfidf").rank("runs")
     assert len(list(tmp_path.iterdir())) == 1
     with pytest.raises(UsageError, match="bm25f and tfidf"):
         WhooshSystem(reader, tmp_path, "dfr")
