@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from minisearch.graph.trace import trace_pagerank
     from minisearch.index.build import build_index
     from minisearch.index.crawling import crawl
+    from minisearch.keywords.extraction import extract_keywords
+    from minisearch.keywords.learning import Indexer
+    from minisearch.keywords.statistics import term_statistics
+    from minisearch.keywords.summary import summarize
+    from minisearch.keywords.vectorizer import Vectorizer
     from minisearch.lab.evaluation import evaluate
     from minisearch.lab.tuning import tune
     from minisearch.search.results import Hit, Results
@@ -31,9 +36,11 @@ if TYPE_CHECKING:
 __all__ = [
     "Hit",
     "Index",
+    "Indexer",
     "MinisearchError",
     "Results",
     "Source",
+    "Vectorizer",
     "analyze",
     "build_index",
     "crawl",
@@ -41,10 +48,13 @@ __all__ = [
     "diagnose_links",
     "evaluate",
     "export_pagerank",
+    "extract_keywords",
     "open_index",
     "pagerank",
     "plot_pagerank",
     "read_edge_list",
+    "summarize",
+    "term_statistics",
     "to_networkx",
     "trace_pagerank",
     "tune",
@@ -52,29 +62,29 @@ __all__ = [
 
 # Imported on first use: numba takes most of a second to load, which `--help` should not pay.
 _MODULES = {
-    "Indexer": "keywords.learning",
-    "Vectorizer": "keywords.vectorizer",
-    "extract_keywords": "keywords.extraction",
-    "evaluate": "lab.evaluation",
-    "tune": "lab.tuning",
-    "summarize": "keywords.summary",
-    "term_statistics": "keywords.statistics",
     "Hit": "search.results",
     "Index": "search.searcher",
+    "Indexer": "keywords.learning",
     "Results": "search.results",
     "Source": "sources.source",
+    "Vectorizer": "keywords.vectorizer",
     "analyze": "text.analyser",
     "build_index": "index.build",
     "crawl": "index.crawling",
     "create_app": "web.app",
     "diagnose_links": "graph.diagnosis",
+    "evaluate": "lab.evaluation",
     "export_pagerank": "graph.export",
+    "extract_keywords": "keywords.extraction",
     "open_index": "search.searcher",
     "pagerank": "graph.problem",
     "plot_pagerank": "graph.plot",
     "read_edge_list": "graph.edge_list",
+    "summarize": "keywords.summary",
+    "term_statistics": "keywords.statistics",
     "to_networkx": "graph.export",
     "trace_pagerank": "graph.trace",
+    "tune": "lab.tuning",
 }
 
 

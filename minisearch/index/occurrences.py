@@ -75,8 +75,8 @@ _LINE_FIELDS[[*URL_LINE, *ANCHOR_LINE]] = URL_FIELD, ANCHOR_FIELD
 _LONGEST_UNSPACED_WORD = 4
 _ZERO, _NINE = b"09"
 
-_WORD = np.dtype([(name, np.int32) for name in ("start", "length", "stemmer", "uses")])
-_STATE = np.dtype(
+NUMBERED_WORD = np.dtype([(name, np.int32) for name in ("start", "length", "stemmer", "uses")])
+READING_STATE = np.dtype(
     [
         (name, np.int64)
         for name in ("document", "position", "origin", "words", "spelt", "occurrences", "passages")
@@ -121,7 +121,7 @@ def find_occurrences(text: Array, document_starts: Array, stemmers: Array) -> Oc
         space = _Space(
             tokens,
             np.zeros(slot_count, np.int32),
-            np.empty(slot_count // 2, _WORD),
+            np.empty(slot_count // 2, NUMBERED_WORD),
             np.empty(slot_count // 2 * (MAX_TOKEN_CHARACTERS + 1), np.int32),
             np.empty(most_tokens, np.int32),
             np.empty(most_tokens, np.int64),
@@ -129,7 +129,7 @@ def find_occurrences(text: Array, document_starts: Array, stemmers: Array) -> Oc
             np.zeros(count, np.int32),
             np.empty(len(line_ends) + len(text) // _PASSAGE_BYTES, PASSAGE),
             np.zeros(count, np.int32),
-            np.zeros(1, _STATE),
+            np.zeros(1, READING_STATE),
         )
         if _read_documents(text, document_starts, stemmers, _LINE_FIELDS, space):
             break
@@ -206,7 +206,7 @@ def _record_tokens(space: _Space, state: Record, count: int, field: int, stemmer
     for row in range(count):
         role, position = rows[row, ROLE], rows[row, POSITION]
         word_stemmer = stemmer if role <= PART else UNSTEMMED
-        word = _number_word(space, state, rows[row, START], rows[row, END], word_stemmer)
+        word = number_word(space, state, rows[row, START], rows[row, END], word_stemmer)
         flags = IS_PART if role == PART else 0
         if is_visible and role != NAME:
             flags |= IN_TEXT | HAS_POSITION
@@ -234,7 +234,7 @@ def _entry_name_end(tokens: Tokens) -> int:
 
 
 @helper
-def _number_word(space: _Space, state: Record, start: int, end: int, stemmer: int) -> int:
+def number_word(space: _Space, state: Record, start: int, end: int, stemmer: int) -> int:
     codes = space.tokens.codes[start : min(end, start + MAX_TOKEN_CHARACTERS)]
     slot = extend_hash(hash_codes(codes), stemmer) & (len(space.slots) - 1)
     while space.slots[slot]:

@@ -18,9 +18,10 @@ from minisearch.keywords.phrases import Keywords
 from minisearch.keywords.prose import page_prose
 from minisearch.keywords.textrank import textrank
 from minisearch.keywords.tfidf import tfidf
-from minisearch.keywords.wording import fold, read_wording
+from minisearch.keywords.wording import read_wording
 from minisearch.page import MAX_PAGE_BYTES
 from minisearch.settings import read_text
+from minisearch.text.analyser import fold_text
 from minisearch.text.chinese import Segmenter
 
 if TYPE_CHECKING:
@@ -85,7 +86,9 @@ def extract_keywords(
         dictionary = index.settings.dictionary if index is not None else ""
 
     segmenter = _segmenter(_listed(dictionary))
-    wording = read_wording(text, segmenter, frozenset(fold(_listed(stop_words)).replace(",", " ").split()))
+    wording = read_wording(
+        text, segmenter, frozenset(fold_text(_listed(stop_words)).replace(",", " ").split())
+    )
     k, background = min(k, len(text)), _background(index)
     if not len(wording.words):
         return []
@@ -141,7 +144,7 @@ def _listed(words: WordList) -> str:
 
 @functools.lru_cache(4)
 def _segmenter(dictionary: str) -> Segmenter:
-    return Segmenter("\n".join(" ".join(line.split()) for line in fold(dictionary).splitlines()))
+    return Segmenter(dictionary)
 
 
 def _background(index: "Index | None") -> Background:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minisearch.graph.links import starts_of
-from minisearch.index.occurrences import _STATE, _WORD, UNSTEMMED, _number_word
+from minisearch.index.occurrences import NUMBERED_WORD, READING_STATE, UNSTEMMED, number_word
 from minisearch.kernel import Array, kernel
 from minisearch.text.analyser import as_array, space_for
 from minisearch.text.tokens import (
@@ -49,9 +49,9 @@ def tally_words(texts: list[str], stemmer: int) -> Tally:
         space = _Space(
             tokens,
             np.zeros(slot_count, np.int32),
-            np.empty(slot_count // 2, _WORD),
+            np.empty(slot_count // 2, NUMBERED_WORD),
             np.empty(slot_count // 2 * (MAX_TOKEN_CHARACTERS + 1), np.int32),
-            np.zeros(1, _STATE),
+            np.zeros(1, READING_STATE),
             np.empty(most_cells, np.int32),
             np.empty(most_cells, np.int32),
             np.zeros(len(starts), np.int32),
@@ -79,7 +79,7 @@ def _count_tokens(data: Array, starts: Array, stemmer: int, space: Any) -> bool:
             if state.words == len(space.words):
                 return False
             word_stemmer = stemmer if rows[row, ROLE] <= PART else UNSTEMMED
-            number = _number_word(space, state, rows[row, START], rows[row, END], word_stemmer)
+            number = number_word(space, state, rows[row, START], rows[row, END], word_stemmer)
             word = space.words[number]
             # Whether a word is new to its text is a coin toss, so this is written without a branch.
             is_new = word.uses <= first_cell

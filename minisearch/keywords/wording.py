@@ -19,7 +19,7 @@ from minisearch.keywords.grammar import (
     in_context,
     mended_tag,
 )
-from minisearch.text.analyser import fold_text, folded_text, tokens_of
+from minisearch.text.analyser import folded_text, tokens_of
 from minisearch.text.chinese import HAN, Segmenter
 from minisearch.text.function_words import FUNCTION_WORDS
 from minisearch.text.stemming import ENGLISH, stem, stemmer_number
@@ -88,7 +88,7 @@ def read_wording(text: str, segmenter: Segmenter, stop_words: Collection[str]) -
     text = _ADDRESS.sub(",", _unwrapped(text))
     space, rows = tokens_of(text)
     length = space.totals[CHARACTER_COUNT]
-    folded, codes = _as_jieba_spells(folded_text(space, length)), space.codes[: length + 1]
+    folded, codes = folded_text(space, length), space.codes[: length + 1]
     starts, ends = _spans(folded, codes, rows, segmenter)
     numbers = numbering()
     spans = zip(starts.tolist(), ends.tolist(), strict=True)
@@ -132,16 +132,6 @@ def _describe(form: str, segmenter: Segmenter) -> tuple[str, str, int]:
         return tag, form, NOUN if form in segmenter.user_words else chinese_part(form, tag)
     form = _POSSESSIVE.sub("", form)
     return "", stem(form, _ENGLISH), NOUN if form in segmenter.user_words else english_part(form)
-
-
-def fold(text: str) -> str:
-    """As the forms of a Wording are."""
-    return _as_jieba_spells(fold_text(text))
-
-
-def _as_jieba_spells(folded: str) -> str:
-    """Folding merges the common 么 of 什么 with the rare 幺, and keeps the latter."""
-    return folded.replace("幺", "么")
 
 
 def _unwrapped(text: str) -> str:

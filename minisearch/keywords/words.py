@@ -52,7 +52,7 @@ class TermCounter:
     ) -> None:
         self._stemmer = stemmer_number(language.lower()) if stems else UNSTEMMED
         self._stop_words = frozenset(map(fold_text, stop_words))
-        self._segmenter = Segmenter(fold_text(dictionary).replace("\t", " "))
+        self._segmenter = Segmenter(dictionary)
 
     def count(self, texts: Iterable[str]) -> Counts:
         """The terms are in alphabetical order."""

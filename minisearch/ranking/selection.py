@@ -27,10 +27,15 @@ def goffman_transition(singletons: int) -> float:
 
 
 def goffman_region(totals: Array) -> Array:
-    """Its terms, most frequent first: as many ranks below the transition as there are above it."""
+    """Its terms, most frequent first: as many ranks below the transition as there are above it.
+
+    Terms as frequent as the last of those are in it too, as nothing tells them apart.
+    """
     order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
     above = np.count_nonzero(totals[order] > goffman_transition(int(np.count_nonzero(totals == 1))))
-    return order[: 2 * above + 1]
+    lowest = totals[order[: 2 * above + 1]].min(initial=totals.max(initial=0))
+    region: Array = order[totals[order] >= lowest]
+    return region
 
 
 def _by_luhn(collection: Collection) -> Array:

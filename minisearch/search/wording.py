@@ -29,7 +29,7 @@ def spine(tokens: Sequence[Token]) -> tuple[str, ...]:
 class Thesaurus:
     def __init__(self, settings: Settings) -> None:
         dictionary = read_text(Path(settings.dictionary)) if settings.dictionary else ""
-        self.segmenter = Segmenter(fold_text(dictionary).replace("\t", " "))
+        self.segmenter = Segmenter(dictionary)
         self._others: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
         for group in settings.synonyms:
             for wording in group:

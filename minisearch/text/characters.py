@@ -104,4 +104,6 @@ def _simplified_characters() -> dict[int, str]:
     # Taiwan's and Hong Kong's variants first. Twice over, as one conversion can feed another.
     for profile in ("tw2s", "hk2s") * 2:
         converted = opencc.OpenCC(profile).convert(converted)
-    return {ord(old): new for old, new in zip(han, converted.split("\n"), strict=True) if old != new}
+    # Taiwan writes the rare 幺 as 么, so the two are merged. Keep the one of 什么, which jieba knows.
+    simplified = converted.replace("幺", "么").split("\n")
+    return {ord(old): new for old, new in zip(han, simplified, strict=True) if old != new}

@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import Any
 
 from minisearch.kernel import CACHE_FOLDER
+from minisearch.text.analyser import fold_text
 from minisearch.text.package_data import package_text
 
 HAN = re.compile("[\u3400-\u9fff]")
@@ -32,11 +33,12 @@ def regional_wordings(text: str) -> set[str]:
 
 
 class Segmenter:
-    """jieba, loaded on first use. `dictionary` is the text of a user dictionary, already folded."""
+    """jieba, loaded on first use. `dictionary` is the text of a user dictionary."""
 
     def __init__(self, dictionary: str = "") -> None:
-        self._dictionary = dictionary
-        self.user_words = frozenset(line.split()[0] for line in dictionary.splitlines() if line.strip())
+        entries = [line.split() for line in fold_text(dictionary).splitlines()] if dictionary else []
+        self._dictionary = "\n".join(map(" ".join, entries))
+        self.user_words = frozenset(entry[0] for entry in entries if entry)
 
     def words(self, text: str) -> list[str]:
         return list(self._loaded().cut(text))

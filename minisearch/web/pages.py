@@ -5,7 +5,6 @@ import contextlib
 import flask
 
 from minisearch.errors import UsageError
-from minisearch.ranking.scorers import SCORERS
 from minisearch.search.link_map import link_map
 from minisearch.search.neighbourhood import neighbourhood
 from minisearch.search.results import Results
@@ -137,7 +136,7 @@ def _render(template: str, index: Index, asked: Search, language: str, **shown: 
         languages=LABELS,
         links=Links(flask.request.script_root, asked, index.settings, language),
         longest_query=MAX_QUERY_CHARACTERS,
-        scorers=SCORERS,
+        scorers=dict.fromkeys(("bm25f", "bm25", "tfidf", index.settings.scorer, asked.scorer or "bm25f")),
         **shown,
     )
     return flask.Response(page, headers={"Vary": "Accept-Language"})

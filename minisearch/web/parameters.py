@@ -7,13 +7,13 @@ import msgspec
 from msgspec import Meta
 
 from minisearch.errors import UsageError
-from minisearch.ranking.scorers import SCORERS
+from minisearch.ranking.scorers import SCORERS, named_scorer
 from minisearch.search.searcher import MAX_LINK_WEIGHT, MAX_QUERY_CHARACTERS
 
 Query = Annotated[str, Meta(max_length=MAX_QUERY_CHARACTERS, description="The query.")]
 Count = Annotated[int, Meta(ge=0, le=100, description="How many to return.")]
 FacetValue = Annotated[str, Meta(description="Only pages with this value of the facet.")]
-ScorerName = Annotated[str, Meta(description="The text scorer.", extra_json_schema={"enum": list(SCORERS)})]
+ScorerName = Annotated[str, Meta(description=f"{', '.join(SCORERS)}, or a TF-IDF scheme such as lnc.ltc.")]
 LinkWeight = Annotated[float, Meta(ge=0, le=MAX_LINK_WEIGHT, description="0 ranks by text alone.")]
 
 
@@ -32,8 +32,11 @@ class Search(msgspec.Struct, frozen=True):
     sections: Annotated[int, Meta(ge=1, le=10, description="The most sections to give of each hit.")] = 1
 
     def __post_init__(self) -> None:
-        if self.scorer not in (None, *SCORERS):
-            raise ValueError(f"expected one of {', '.join(SCORERS)} - at `$.scorer`")  # as msgspec says it
+        try:
+            named_scorer(self.scorer or "bm25f")
+        except UsageError:
+            expected = f"one of {', '.join(SCORERS)}, or a TF-IDF scheme"
+            raise ValueError(f"expected {expected} - at `$.scorer`") from None  # as msgspec says it
 
     @property
     def within(self) -> dict[str, str]:

@@ -47,7 +47,7 @@ def test_the_figures_of_a_small_collection(path):
     assert counts[:3] == [("the", 9, 3), ("otter", 4, 1), ("eagle", 3, 1)]
     assert (found.luhn.too_common, found.luhn.kept, found.luhn.too_rare) == (1, 4, 3)
     goffman = found.goffman
-    assert (goffman.singletons, goffman.transition, goffman.last_rank, goffman.kept) == (3, 2, 7, 6)
+    assert (goffman.singletons, goffman.transition, goffman.last_rank, goffman.kept) == (3, 2, 8, 7)
     assert (found.discrimination.best[0].name, found.discrimination.worst[0].name) == ("otter", "the")
     expected = stats.spearmanr([(term.idf, term.discrimination) for term in found.commonest]).statistic
     assert found.discrimination.idf_correlation == pytest.approx(expected)

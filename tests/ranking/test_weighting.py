@@ -112,7 +112,7 @@ def test_discrimination_values_equal_brute_force():
 
 def test_goffman_region_reaches_as_far_below_the_transition_as_above():
     totals = np.array([1, 9, 1, 1, 5, 2, 1, 1, 3, 1, 2, 2])  # six words occur once, so it is 3
-    assert totals[goffman_region(totals)].tolist() == [9, 5, 3, 2, 2]
+    assert totals[goffman_region(totals)].tolist() == [9, 5, 3, 2, 2, 2]
 
 
 @pytest.mark.parametrize("scorer", ["bm25", "lnc.ltc"])

@@ -5,7 +5,8 @@ import unicodedata
 import pytest
 
 import minisearch
-from minisearch.text.analyser import read_tokens
+from minisearch.text.analyser import fold_text, read_tokens
+from minisearch.text.function_words import FUNCTION_WORDS
 from minisearch.text.tokens import TOKENS_PER_BYTE
 from tests.sites import found, marked, page, ranked
 
@@ -165,3 +166,8 @@ def test_no_character_gives_more_tokens_than_there_is_room_for():
     expanding = [each for each in map(chr, range(0x80, 0x20000)) if unicodedata.decomposition(each)]
     densest = max(len(read_tokens(each * 8)) / len(each.encode() * 8) for each in expanding)
     assert 2 < densest <= TOKENS_PER_BYTE
+
+
+def test_function_words_are_listed_as_the_tokeniser_folds_them():
+    assert {fold_text(word) for word in FUNCTION_WORDS} == FUNCTION_WORDS
+    assert fold_text("什麼") == "什么"
