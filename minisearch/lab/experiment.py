@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,7 +42,7 @@ class Experiment(msgspec.Struct, frozen=True, omit_defaults=True):
         check_replaceable(path)
         moved = self._with_paths(lambda each: _relative(each, path.absolute().parent))
         with replace_file(path) as file:
-            tomlkit.dump(msgspec.to_builtins(moved), file)
+            tomlkit.dump({"collections": [], **msgspec.to_builtins(moved)}, file)
 
     def _with_paths(self, move: Callable[[str], str]) -> "Experiment":
         def moved_system(system: str) -> str:
@@ -68,6 +68,8 @@ def read_experiment(path: str | os.PathLike[str]) -> Experiment:
         table = tomllib.loads(read_text(Path(path)))
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path}: {error}") from error
+    if not table:
+        raise UsageError(f"{path} is empty. An experiment names its collections or systems.")
     for key in table.get("sweep", {}) if isinstance(table.get("sweep"), dict) else ():
         if key in Experiment.__struct_fields__:
             raise UsageError(f"{path}: move `{key}` to the top of the file, above [sweep].")
@@ -80,7 +82,7 @@ def check_replaceable(path: Path) -> None:
     if not is_experiment(path):
         raise UsageError(f"An experiment's name must end in .toml, and {path} does not.")
     try:
-        if path.exists():
+        if path.exists() and path.stat().st_size:
             read_experiment(path)
     except UsageError as error:
         raise UsageError(f"{path} exists and is not an experiment, so it will not be replaced.") from error
@@ -93,7 +95,7 @@ def _checked(table: dict[str, Any], source: str) -> Experiment:
     for name in ("collections", "systems", "measures"):
         if isinstance(table.get(name), str):
             table[name] = [table[name]]
-    if isinstance(table.get("fail_under"), int | float):
+    if not isinstance(table.get("fail_under", {}), Mapping):
         table["fail_under"] = {"": table["fail_under"]}
     try:
         experiment = msgspec.convert(table, Experiment)
