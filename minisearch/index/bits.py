@@ -3,12 +3,14 @@
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
 from minisearch.kernel import Array, helper
 
-PADDING = 8
+WORD_BYTES = PADDING = 8
+_LOW_BITS, _LOWEST_BITS, _EVEN_BYTES = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101, 0x00FF00FF00FF00FF
 
 
 def _word_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -74,3 +76,21 @@ def read_varint(data: Array, at: int) -> tuple[int, int]:
         shift += 7
         at += 1
     return value | data[at] << shift, at + 1
+
+
+@helper
+def sum_varints(data: Array, at: int) -> tuple[int, int]:
+    """The sum and size of the whole varints in the next eight bytes. The size is 0 if one has three bytes."""
+    word = _load_word(data, at)
+    continued = word >> 7 & _LOWEST_BITS
+    cut_short = continued >> 56
+    values = word & _LOW_BITS >> 8 * cut_short
+    second_bytes = (continued << 8) * 0x7F
+    total = _sum_bytes(values & ~second_bytes) + (_sum_bytes(values & second_bytes) << 7)
+    return total, 0 if continued & continued << 8 else WORD_BYTES - cut_short
+
+
+@helper
+def _sum_bytes(word: int) -> int:
+    pairs = (word & _EVEN_BYTES) + (word >> 8 & _EVEN_BYTES)
+    return int(np.int64(np.uint64(pairs) * np.uint64(0x0001000100010001) >> np.uint64(48)))

@@ -11,7 +11,7 @@ So a search finds a document by bisection, and pays only for the columns that it
 
 from typing import NamedTuple
 
-from minisearch.index.bits import append_bits, bit_width, read_bits, read_varint
+from minisearch.index.bits import WORD_BYTES, append_bits, bit_width, read_bits, read_varint, sum_varints
 from minisearch.kernel import Array, helper
 from minisearch.page import FIELD_COUNT
 
@@ -73,6 +73,24 @@ def read_positions(data: Array, block: int, row: int, positions: Array) -> int:
         positions[count] = position
         count += 1
     return count
+
+
+@helper
+def skip_positions(data: Array, at: int, end: int, position: int, wanted: int) -> tuple[int, int]:
+    """Read on from `position` to the next that is at least `wanted`, or -1. Returns it and an offset."""
+    while at + WORD_BYTES <= end:
+        total, size = sum_varints(data, at)
+        if not size or position + total >= wanted:
+            break
+        position, at = position + total, at + size
+    shift = 0
+    while at < end:  # a byte at a time, as a branch on each varint's length could not be predicted
+        byte = data[at]
+        position += (byte & 0x7F) << shift
+        shift, at = (shift + 7) * (byte >> 7), at + 1
+        if (shift == 0) & (position >= wanted):
+            return position, at
+    return -1, at
 
 
 @helper

@@ -1,5 +1,6 @@
 """The index's vocabulary: keys that lead to terms, and a trie of words for completing and correcting."""
 
+import codecs
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -63,10 +64,11 @@ def _stem_key(word_key: str) -> str:
     return stem(word_key[:-2], stemmer) + _STEM_ENDINGS[stemmer]
 
 
-def stem_keys(word_keys: Array) -> Array:
-    """For lines of code points, each a word's key, the lines of their stems' keys."""
-    lines = word_keys.tobytes().decode("utf-32-le", "replace").split("\n")[:-1]
-    return as_codes("\n".join(map(_stem_key, lines)) + "\n")
+def stem_lines(word_keys: memoryview) -> bytes:
+    """For lines of UTF-32, each a word's key, the lines of their stems' keys."""
+    # Looking this codec up by name would take longer than stemming.
+    lines = codecs.utf_32_le_decode(word_keys, "replace", True)[0][:-1].split("\n")
+    return codecs.utf_32_le_encode("\n".join(map(_stem_key, lines)) + "\n", "replace")[0]
 
 
 def form_bits(words: Forms) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
 from minisearch.kernel import Array, Record, helper
+from minisearch.search.sketches import CHUNK
 
 # Bits of a clause's role.
 SUFFICIENT = 1  # a page that has the term matches
@@ -20,9 +21,18 @@ CLAUSE = np.dtype(
 )
 NEIGHBOURS = np.dtype([("weight", "f8"), ("first", "i4"), ("second", "i4"), ("distance", "i8")])
 CURSOR = np.dtype(
-    [(name, "i8") for name in ("block", "end_block", "offset", "row", "document", "clause")]
-    + [(name, "f8") for name in ("bound", "bonus", "bound_from_here")]
+    # Where a clause stands in its list.
+    [(name, "i8") for name in ("block", "end_block", "offset", "row", "document")]
+    # The most that it adds, by itself and through nearness. A level of its sketch is worth `step`.
+    + [(name, "f8") for name in ("bound", "bonus", "step")]
+    + [(name, "i8") for name in ("role", "sketch", "level", "units")]
+    # These go by turn, not by clause: whose turn it is, the most that it and all later ones add, and how
+    # much of that is known only from lists or, for a clause with a sketch, from the page's levels.
+    + [("clause", "i8"), ("bound_from_here", "f8"), ("unread_bound", "f8")]
 )
+# How far one word of a phrase has been read in a page.
+READING = np.dtype([(name, "i8") for name in ("at", "end", "position", "place")])
+MAX_PHRASE_TOKENS = 1 << 15  # more than a query of the longest length has
 RESULT = np.dtype([("document", "i8"), ("score", "f8"), ("text_score", "f8")])
 
 _PAST_THE_END = 1 << 40
@@ -42,21 +52,26 @@ class Query(NamedTuple):
 class Scratch(NamedTuple):
     cursors: Array  # one for each clause
     positions: Array
-    other_positions: Array
+    readings: Array
     visits: Array  # for each document, the stamp of the last search that looked at it; then the last stamp
     title_lengths: Array
-    contenders: Array
+    sums: Array  # of sketches, for a chunk's pages
+    ceilings: Array  # and for each chunk
 
 
 class ScratchKeeper(threading.local):
     """Working memory, kept between a thread's searches."""
 
     def __init__(self, most_positions: int, title_lengths: Array) -> None:
-        positions = np.empty((2, most_positions), np.int32)
-        visits = np.zeros(len(title_lengths) + 1, np.uint8)
-        contenders = np.empty(len(title_lengths), RESULT)
+        pages = len(title_lengths)
         self.scratch = Scratch(
-            np.empty(64, CURSOR), positions[0], positions[1], visits, title_lengths, contenders
+            np.empty(64, CURSOR),
+            np.empty(most_positions, np.int32),
+            np.empty(MAX_PHRASE_TOKENS, READING),
+            np.zeros(pages + 1, np.uint8),
+            title_lengths,
+            np.empty(CHUNK, np.int32),
+            np.empty(-(-pages // CHUNK), np.int32),
         )
 
     def for_query(self, query: Query) -> Scratch:

@@ -1,4 +1,4 @@
-"""Ranks a query of plain words in one kernel call, from its bytes to its pages' ids.
+"""Ranks a query of a simple shape in one kernel call, from its bytes to its pages' ids.
 
 On a small site the search itself takes a few microseconds, so the planner's Python would be most of the
 time. This calls the same kernels in the same order, and hands back any query that needs more than that.
@@ -10,13 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.index.blocks import Postings
-from minisearch.index.lexicon import stem_keys
+from minisearch.index.lexicon import stem_lines
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array, helper, kernel, without_type_checks
-from minisearch.search.conditions import REJECT
+from minisearch.pinning import Pinned, unpin
+from minisearch.search.conditions import ACCEPT, HAS_PHRASE, REJECT
 from minisearch.search.cursors import (
     CLAUSE,
     CURSOR,
+    NEEDED,
     NEIGHBOURS,
     RESULT,
     SUFFICIENT,
@@ -25,32 +27,36 @@ from minisearch.search.cursors import (
     ScratchKeeper,
 )
 from minisearch.search.impacts import Impacts
-from minisearch.search.plan import NO_CODE, NO_MASKS, NO_STEMS, Scales
+from minisearch.search.plan import NO_MASKS, Scales
+from minisearch.search.syntax import ALL_WORDS, ANY_WORD, PHRASE
 from minisearch.search.top import find_top
 from minisearch.search.weighing import (
     FIRST_LANGUAGE,
+    NO_CLAUSE,
     Draft,
     Vocabulary,
     add_clauses,
     look_up,
     question_space,
 )
-from minisearch.text.analyser import as_array
-from minisearch.text.tokens import TOKENS_PER_BYTE, Tokens, token_space, tokenize
+from minisearch.text.tokens import ROLE, TOKENS_PER_BYTE, WORD, Tokens, token_space, tokenize
 
-_MOST_CHARACTERS = 200
-_MOST_RESULTS = 100
-_ID_BYTES = 1 << 16
+_MOST_CHARACTERS = 1000
+_MOST_RESULTS = 1000
+_ID_BYTES = 1 << 18
 _NEEDS_STEMS, _NEEDS_PLANNER = -1, -2
+_UNMATCHABLE = -3
 
 
 class _Space(NamedTuple):
+    text: Array
+    stems: Array
     tokens: Tokens
     vocabulary: Vocabulary
     slots: Array
     questions: Array
     draft: Draft
-    no_code: Array
+    code: Array
     no_masks: Array
     postings: Postings
     impacts: Impacts
@@ -66,14 +72,18 @@ class Express(threading.local):
     def __init__(self, reader: Reader, scales: Scales, impacts: Impacts, scratch: ScratchKeeper) -> None:
         languages = len(reader.lexicon.stemmers)
         slots = np.empty((TOKENS_PER_BYTE * _MOST_CHARACTERS, FIRST_LANGUAGE + languages), np.int32)
-        clauses, neighbours = np.empty(slots.size, CLAUSE), np.empty(slots.size, NEIGHBOURS)
+        questions = question_space(_MOST_CHARACTERS, languages)
+        # Written through these, and read-only to kernels like all text, so that they are compiled once.
+        text, stems = memoryview(bytearray(_MOST_CHARACTERS)), memoryview(bytearray(2 * questions.nbytes))
         space = _Space(
+            np.frombuffer(text.toreadonly(), np.uint8),
+            np.frombuffer(stems.toreadonly(), np.int32),
             token_space(_MOST_CHARACTERS),
             scales.vocabulary,
             slots,
-            question_space(_MOST_CHARACTERS, languages),
-            scales.draft(clauses, neighbours),
-            NO_CODE,
+            questions,
+            scales.draft(np.empty(slots.size, CLAUSE), np.empty(slots.size, NEIGHBOURS)),
+            np.empty(2 * _MOST_CHARACTERS, np.int32),
             NO_MASKS,
             reader.postings,
             impacts,
@@ -83,42 +93,82 @@ class Express(threading.local):
             np.empty(_ID_BYTES, np.uint8),
             np.empty(_MOST_RESULTS),
         )
-        answer = without_type_checks(_answer, space, as_array(b""), NO_STEMS, 0, 0.0, False)
-        self._parts = answer, space, space.found_ids.data, space.found_scores.data
+        pinned = Pinned.of(space)
+        answer = without_type_checks(_answer, pinned, 0, 0, 0, 0, 0.0, False)
+        self._parts = answer, pinned, text, space.found_ids.data, space.found_scores.data
+        self._stemming = questions.data, stems
 
-    def rank(self, query: str, k: int, link_weight: float, correct: bool) -> list[tuple[str, float]] | None:
-        """For ASCII with no syntax in it. None if the query needs the planner after all."""
-        if len(query) > _MOST_CHARACTERS or not 0 < k <= _MOST_RESULTS:
+    def rank(
+        self, shape: int, words: str, k: int, link_weight: float, correct: bool
+    ) -> list[tuple[str, float]] | None:
+        """For ASCII. None if the query needs the planner after all."""
+        length = len(words)
+        if length > _MOST_CHARACTERS or not 0 < k <= _MOST_RESULTS:
             return None
-        answer, space, ids, scores = self._parts
-        text = np.frombuffer(query.encode(), np.uint8)
-        count, size = answer(space, text, NO_STEMS, k, link_weight, correct)
+        answer, space, text, ids, scores = self._parts
+        text[:length] = words.encode()
+        count, size = answer(space, shape, length, 0, k, link_weight, correct)
         if count == _NEEDS_STEMS:
-            count, size = answer(space, text, stem_keys(space.questions[:size]), k, link_weight, correct)
+            questions, stems = self._stemming
+            lines = stem_lines(questions[:size])
+            stems[: len(lines)] = lines
+            count, size = answer(space, shape, length, len(lines) // 4, k, link_weight, correct)
         if count <= 0:
             return None if count else []
-        return list(zip(str(ids[:size], "utf-8").split("\0"), scores, strict=False))
+        return list(zip(str(ids[:size], "utf-8").split("\0"), scores))  # noqa: B905 (a keyword is slow)
 
 
 @kernel
 def _answer(
-    space: _Space, text: Array, stems: Array, k: int, link_weight: float, correct: bool
+    pinned: Pinned[_Space],
+    shape: int,
+    length: int,
+    stems_size: int,
+    k: int,
+    link_weight: float,
+    correct: bool,
 ) -> tuple[int, int]:
     """Returns how many pages were found and the size of their ids, or else what is needed."""
-    draft, tally = space.draft, space.draft.tallies[0]
-    rows = space.tokens.rows[: tokenize(text, 0, len(text), 0, tally.line_name > 0, space.tokens)]
+    space: _Space = unpin(pinned)
+    draft, tally, stems = space.draft, space.draft.tallies[0], space.stems[:stems_size]
+    if shape != ANY_WORD and len(space.vocabulary.stemmers) > 1:
+        return _NEEDS_PLANNER, 0
+    rows = space.tokens.rows[: tokenize(space.text, 0, length, 0, tally.line_name > 0, space.tokens)]
     asked, absent, wholes = look_up(space.tokens, rows, space.vocabulary, stems, space.slots, space.questions)
     if asked:
         return _NEEDS_STEMS, asked
-    if wholes or (absent and correct):
+    if wholes or (absent and correct and shape != PHRASE):
         return _NEEDS_PLANNER, 0
     tally.clause_count = tally.neighbour_count = tally.word_count = 0
-    clause_count, neighbour_count, about_share = add_clauses(draft, rows, space.slots, 1.0, SUFFICIENT)
+    role = SUFFICIENT if shape == ANY_WORD else NEEDED
+    clause_count, neighbour_count, about_share = add_clauses(draft, rows, space.slots, 1.0, role)
+    entry = REJECT if shape == ANY_WORD else _write_program(space, rows, shape)
+    if entry == _UNMATCHABLE:
+        return 0, 0
     clauses, neighbours = draft.clauses[:clause_count], draft.neighbours[:neighbour_count]
     text_only = not space.impacts.uses_fields
-    query = Query(clauses, neighbours, space.no_code, space.no_masks, about_share, REJECT, True, text_only)
+    query = Query(clauses, neighbours, space.code, space.no_masks, about_share, entry, True, text_only)
     find_top(space.postings, space.impacts, query, space.scratch, link_weight, space.best[:k])
     return _copy_results(space, space.best[:k])
+
+
+@helper
+def _write_program(space: _Space, rows: Array, shape: int) -> int:
+    """Returns its entry. That a page has every word is already checked, as they are NEEDED."""
+    code, count = space.code, 0
+    for number in range(len(rows)):
+        if rows[number, ROLE] == WORD:
+            if space.slots[number, FIRST_LANGUAGE] == NO_CLAUSE:
+                return _UNMATCHABLE
+            code[count] = space.slots[number, FIRST_LANGUAGE]
+            count += 1
+    if shape == ALL_WORDS or count < 2:
+        return ACCEPT if count else _UNMATCHABLE
+    for place in range(count):
+        code[count + place] = place
+    for place, value in enumerate((HAS_PHRASE, 0, count, ACCEPT, REJECT)):
+        code[2 * count + place] = value
+    return 2 * count
 
 
 @helper
@@ -126,12 +176,15 @@ def _copy_results(space: _Space, best: Array) -> tuple[int, int]:
     count = size = 0
     while count < len(best) and best[count].score >= 0:
         document = best[count].document
-        for byte in space.ids[space.id_starts[document] : space.id_starts[document + 1]]:
-            if not byte or size + _MOST_RESULTS >= _ID_BYTES:
-                return _NEEDS_PLANNER, 0
-            space.found_ids[size] = byte
-            size += 1
-        space.found_ids[size] = 0
+        start, end = space.id_starts[document], space.id_starts[document + 1]
+        if size + end - start >= _ID_BYTES:
+            return _NEEDS_PLANNER, 0
+        name, copy, lowest = space.ids[start:end], space.found_ids[size:], 1
+        for at in range(len(name)):
+            copy[at], lowest = name[at], min(lowest, name[at])
+        if not lowest:
+            return _NEEDS_PLANNER, 0
+        copy[len(name)] = 0
         space.found_scores[count] = best[count].score
-        count, size = count + 1, size + 1
+        count, size = count + 1, size + len(name) + 1
     return count, size - 1

@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.bits import read_varint
 from minisearch.index.blocks import (
     COUNTS,
     DISTANCE,
     FORMS,
     Postings,
-    position_span,
     read_cell,
     read_cells,
     row_count,
@@ -19,12 +17,10 @@ from minisearch.index.reader import Reader
 from minisearch.kernel import Array, Record, helper
 from minisearch.page import FIELD_COUNT, TEXT_FIELD
 from minisearch.ranking.scorers import ABOUT_FIELDS, ABOUT_K1, Scorer
-from minisearch.search.cursors import Query, Scratch
+from minisearch.search.cursors import Query
+from minisearch.search.sketches import CHUNK, TOP_LEVEL, Sketches, blank_sketches, level_of
 
 _ROUND_UP = 1 + 1e-6  # bounds are stored in single precision
-NEAR = 5  # positions; less than the gap between blocks
-_NEAR_SHARE = 0.25  # of the credit for standing exactly as in the query
-_CLOSE_ENOUGH = 4.0  # past this, more would add little, so the rest of a long page is not read
 
 
 class Impacts(NamedTuple):
@@ -35,6 +31,8 @@ class Impacts(NamedTuple):
     standings: Array
     term_bounds: Array  # for each term, the largest of its two impacts; 0 until known
     block_bounds: Array  # for each block, the same and its largest standing
+    sketches: Sketches
+    most_about: float  # that a query's `about_share` can be
     k1: float  # 0 for no saturation
     stem_share: float
     uses_fields: bool
@@ -48,6 +46,8 @@ def prepare_impacts(reader: Reader, scorer: Scorer, scales: Array, standings: Ar
         standings,
         np.zeros((len(reader.term_documents), 2), np.float32),
         np.empty((len(reader.postings.block_lasts), 3), np.float32),
+        blank_sketches(reader.term_documents, standings),
+        float(scorer.about),
         0.0 if scorer.scheme else float(scorer.k1),
         float(scorer.stem_share),
         scorer.uses_fields,
@@ -85,48 +85,42 @@ def block_bound(impacts: Impacts, query: Query, clause: Record, block: int, link
 
 
 @helper
-def clause_bound(postings: Postings, impacts: Impacts, query: Query, clause: Record) -> float:
-    """Threads may race to fill in a term's bounds, but write the same values, and the flag last."""
+def prepare_cursor(
+    postings: Postings, impacts: Impacts, query: Query, clause: Record, cursor: Record
+) -> None:
     bounds = impacts.term_bounds[clause.term]
     if not bounds[0]:
-        highest, highest_about = 1e-30, 0.0
-        for block in range(postings.term_blocks[clause.term], postings.term_blocks[clause.term + 1]):
-            offset, last = postings.block_offsets[block], postings.block_lasts[block]
-            overall = about = standing = 0.0
-            for row in range(row_count(postings.data, offset)):
-                document = last - read_cell(postings.data, offset, row, DISTANCE)
-                found = _impacts(postings.data, impacts, offset, row, document)
-                overall, about = max(overall, found[0]), max(about, found[1])
-                standing = max(standing, impacts.standings[document])
-            for column, value in enumerate((overall, about, standing)):
-                impacts.block_bounds[block, column] = value * _ROUND_UP
-            highest, highest_about = max(highest, overall), max(highest_about, about)
-        bounds[1] = highest_about * _ROUND_UP
-        bounds[0] = highest * _ROUND_UP
-    bound: float = clause.weight * (bounds[0] + query.about_share * bounds[1])
-    return bound
+        _find_bounds(postings, impacts, clause.term)
+    cursor.bound = clause.weight * (bounds[0] + query.about_share * bounds[1])
+    cursor.step = clause.weight * (bounds[0] + impacts.most_about * bounds[1]) / TOP_LEVEL
+    cursor.role, cursor.sketch = clause.role, impacts.sketches.rows[clause.term]
+    cursor.bonus, cursor.level = 0.0, TOP_LEVEL
 
 
 @helper
-def nearness_score(data: Array, pair: Record, scratch: Scratch) -> float:
-    """Less than the pair's weight. Both of its cursors must stand on the same document."""
-    first, second = scratch.cursors[pair.first], scratch.cursors[pair.second]
-    at, end = position_span(data, first.offset, first.row)
-    other_at, other_end = position_span(data, second.offset, second.row)
-    # The second word's positions on either side of where the query would put it.
-    before = after = -2 * NEAR
-    closeness, position, other = 0.0, 0, 0
-    while at < end and closeness < _CLOSE_ENOUGH and (other_at < other_end or position <= after + NEAR):
-        gap, at = read_varint(data, at)
-        position += gap
-        while after < position + pair.distance and other_at < other_end:
-            gap, other_at = read_varint(data, other_at)
-            other += gap
-            before, after = after, other
-        if after == position + pair.distance:
-            closeness += 1
-        elif abs(after - position) <= NEAR or abs(before - position) <= NEAR:
-            closeness += _NEAR_SHARE
-    closeness = min(closeness, _CLOSE_ENOUGH)
-    score: float = pair.weight * closeness / (closeness + 1)
-    return score
+def _find_bounds(postings: Postings, impacts: Impacts, term: int) -> None:
+    """Threads may race to do this, but they write the same values, and the flag last."""
+    data, (sketch_rows, levels, peaks) = postings.data, impacts.sketches
+    sketch, highest, highest_about = sketch_rows[term], 1e-30, 0.0
+    for sketching in range(2 if sketch else 1):  # levels are shares of the highest, so that is found first
+        for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
+            offset, last = postings.block_offsets[block], postings.block_lasts[block]
+            overall = about = standing = 0.0
+            for row in range(row_count(data, offset)):
+                document = last - read_cell(data, offset, row, DISTANCE)
+                found = _impacts(data, impacts, offset, row, document)
+                overall, about = max(overall, found[0]), max(about, found[1])
+                standing = max(standing, impacts.standings[document])
+                if sketching and (impacts.uses_fields or found[0]):
+                    most = highest + impacts.most_about * highest_about
+                    levels[sketch, document] = level_of((found[0] + impacts.most_about * found[1]) / most)
+            for column, value in enumerate((overall, about, standing)):
+                impacts.block_bounds[block, column] = value * _ROUND_UP
+            highest, highest_about = max(highest, overall), max(highest_about, about)
+    for chunk in range(peaks.shape[1] if sketch else 0):
+        peak, own = levels[sketch, chunk * CHUNK], levels[sketch, chunk * CHUNK :]
+        for place in range(CHUNK):
+            peak = max(peak, own[place])
+        peaks[sketch, chunk] = peak
+    impacts.term_bounds[term, 1] = highest_about * _ROUND_UP
+    impacts.term_bounds[term, 0] = highest * _ROUND_UP

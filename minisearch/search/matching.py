@@ -1,6 +1,14 @@
 """Which pages match. Counting is a pass of its own, as it would defeat pruning while ranking."""
 
-from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, read_positions, row_count
+from minisearch.index.blocks import (
+    COUNTS,
+    DISTANCE,
+    Postings,
+    position_span,
+    read_cell,
+    row_count,
+    skip_positions,
+)
 from minisearch.kernel import Array, helper, kernel
 from minisearch.search.conditions import ACCEPT, HAS_TERM, HAS_TITLE_PHRASE, IS_AMONG
 from minisearch.search.cursors import COVERS, SUFFICIENT, Query, Scratch, holds, rewind
@@ -52,20 +60,24 @@ def passes(postings: Postings, query: Query, scratch: Scratch, document: int) ->
 @helper
 def _phrase_start(data: Array, words: Array, scratch: Scratch) -> int:
     """The first position of a phrase, or -1. `words` holds its clauses, then their positions within it."""
-    starts, positions = scratch.positions, scratch.other_positions
-    length = len(words) // 2
-    cursor = scratch.cursors[words[0]]
-    remaining = read_positions(data, cursor.offset, cursor.row, starts)
-    for word in range(1, length):
-        cursor, distance = scratch.cursors[words[word]], words[length + word] - words[length]
-        count = read_positions(data, cursor.offset, cursor.row, positions)
-        kept = at = 0
-        for start in starts[:remaining]:
-            while at < count and positions[at] < start + distance:
-                at += 1
-            starts[kept] = start
-            kept += at < count and positions[at] == start + distance
-        remaining = kept
-        if not remaining:
-            break
-    return int(starts[0]) if remaining else -1
+    readings = scratch.readings[: len(words) // 2]
+    for number, reading in enumerate(readings):
+        cursor = scratch.cursors[words[number]]
+        reading.at, reading.end = position_span(data, cursor.offset, cursor.row)
+        reading.place = words[len(readings) + number] - words[len(readings)]
+        reading.position = -1
+    # Each word in turn moves up to where the phrase could start, until all agree.
+    start = agreeing = number = 0
+    while agreeing < len(readings):
+        reading = readings[number]
+        wanted = start + reading.place
+        if reading.position < wanted:
+            reading.position, reading.at = skip_positions(
+                data, reading.at, reading.end, max(reading.position, 0), wanted
+            )
+        if reading.position < wanted:
+            return -1
+        agreeing = agreeing + 1 if reading.position == wanted else 1
+        start = reading.position - reading.place
+        number = number + 1 if number + 1 < len(readings) else 0
+    return start

@@ -7,7 +7,7 @@ import numpy as np
 
 from minisearch.index.blocks import ANY_FORM
 from minisearch.index.keys import as_codes, key_table
-from minisearch.index.lexicon import stem_keys
+from minisearch.index.lexicon import stem_lines
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.ranking.scorers import Scorer
@@ -94,9 +94,8 @@ class Plan:
         questions = question_space(4 * len(text), len(vocabulary.stemmers))
         asked, absent, wholes = look_up(space, rows, vocabulary, NO_STEMS, slots, questions)
         if asked:
-            _, absent, wholes = look_up(
-                space, rows, vocabulary, stem_keys(questions[:asked]), slots, questions
-            )
+            stems = np.frombuffer(stem_lines(questions[:asked].data), np.int32)
+            _, absent, wholes = look_up(space, rows, vocabulary, stems, slots, questions)
         return Found(source, slots, absent > 0, wholes > 0)
 
     def add(self, text: str, found: Found, share: float, role: int) -> None:

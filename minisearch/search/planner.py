@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -61,12 +61,13 @@ class Planner:
             return Among(allowed_by(self._catalogue, node))
         return self._group(node, share)
 
-    def _conditions(self, nodes: Sequence[Node], share: float) -> list[Condition]:
+    def _conditions(self, nodes: Iterable[Node], share: float) -> list[Condition]:
         return [condition for node in nodes if (condition := self._condition(node, share)) is not None]
 
     def _group(self, group: Group, share: float) -> Condition | None:
         # Under two negations a word is wanted again, but need not be there, so it still does not score.
-        needed, optional = self._conditions(group.required, share), self._conditions(group.optional, share)
+        needed = self._conditions(self._as_runs(group.required), share)
+        optional = self._conditions(group.optional, share)
         if optional and not needed:
             needed.append(any_of(optional))
         if group.filters:
@@ -77,6 +78,15 @@ class Planner:
             needed += (any_of(each) for each in conditions if each)
         needed += map(Not, self._conditions(group.excluded, 0.0))
         return all_of(needed) if needed else None
+
+    def _as_runs(self, required: Sequence[Node]) -> Iterator[Node]:
+        """Simple words that are required one after another score as they would without their signs."""
+        for are_simple, nodes in itertools.groupby(required, _is_simple_word):
+            run = list(nodes)
+            text = " ".join(node.text for node in run if isinstance(node, Words))
+            yield from (
+                [Words(text, every=True)] if are_simple and not self._thesaurus.alternatives(text) else run
+            )
 
     def _words(self, words: Words, share: float, is_whole_query: bool = False) -> Condition | None:
         text = words.text
@@ -98,6 +108,8 @@ class Planner:
             self.plan.add(text, found, share, SHOWN | SUFFICIENT)
             return NOTHING
         slots = self._add(text, found, share, is_exact=not words.loose)
+        if words.every:
+            return all_of([_any_language(clauses) for _, _, clauses in slots])
         conditions = _word_conditions(slots, unbroken) if words.loose else [_in_order(slots, in_title=False)]
         phrases = [Phrase(other) for _, other in stand_ins]
         phrases += (Phrase(other) for other in version_spellings(text) if self._lexicon.has(other))
@@ -158,6 +170,10 @@ class Planner:
         else:
             uses = {word: count for word, _, count in near_words(self._lexicon, text, edits)}
         return [text, *(word for word, _ in Counter(uses).most_common())]
+
+
+def _is_simple_word(node: Node) -> bool:
+    return isinstance(node, Words) and node.text.isascii() and node.text.isalnum()
 
 
 def _any_language(clauses: list[int]) -> Condition:

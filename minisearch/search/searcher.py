@@ -30,7 +30,7 @@ from minisearch.search.results import Hit, PageView, Results, SimilarPage
 from minisearch.search.similar import similar_pages
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
-from minisearch.search.syntax import Group, Phrase, Words, is_plain, parse
+from minisearch.search.syntax import ANY_WORD, Group, Phrase, Words, parse, simple_shape
 from minisearch.search.vector_space import VectorRanker
 from minisearch.search.vectors import PageVectors
 from minisearch.search.wording import Thesaurus, respell, spine
@@ -96,15 +96,12 @@ class Index:
         Without `syntax`, quotes, signs and operators are text like any other.
         """
         ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
-        if (
-            self._takes_words_as_typed
-            and query.isascii()
-            and (not syntax or is_plain(query))
-            and ranker.express
-        ):
-            found = ranker.express.rank(query, _count("k", k), weight * ranker.scorer.link_scale, correct)
-            if found is not None:
-                return found
+        if self._takes_words_as_typed and query.isascii() and ranker.express and type(k) is int:
+            simple = simple_shape(query) if syntax else (ANY_WORD, query)
+            if simple:
+                found = ranker.express.rank(*simple, k, weight * ranker.scorer.link_scale, correct)
+                if found is not None:
+                    return found
         _, packed = self._plan(query, ranker.scales, correct, syntax)
         ranked = Ranking(ranker, self._vectors, packed, weight).top(_count("k", k), self._pinned(query))
         ids = self.reader.catalogue.ids

@@ -1,34 +1,19 @@
 """The exact top k, by block-max MaxScore (Turtle and Flood, 1995; Ding and Suel, 2011).
 
-Terms take turns to lead, strongest first. Each page of the leading list that no earlier one had is looked
-up in the weaker lists, for as long as it could still beat the k-th best score. The search ends when all
-the lists that have not led could not do that together.
-
-Nearness needs positions, which are dear, so it comes last: pages that it could lift into the top k are
-kept as contenders, and then tried in order of the most that they could score.
+Rare terms take turns to lead, strongest first. Each page of the leading list that no earlier one had is
+looked up for the other terms, for as long as it could still beat the k-th best score. Common terms come
+last, all in one sweep. The search ends when the terms that have not led could not do that together.
 """
 
-from typing import NamedTuple
-
 from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
-from minisearch.kernel import Array, Record, helper, kernel
+from minisearch.kernel import Array, helper, kernel
+from minisearch.search.candidates import Search, threshold, try_page
 from minisearch.search.cursors import COVERS, NEEDED, SUFFICIENT, Query, Scratch, holds, rewind
-from minisearch.search.heap import NO_SCORE, clear, offer, pop, put, ranks_above, sink
-from minisearch.search.impacts import Impacts, block_bound, clause_bound, clause_score, nearness_score
+from minisearch.search.heap import clear, offer, pop, ranks_above
+from minisearch.search.impacts import Impacts, block_bound, clause_score, prepare_cursor
 from minisearch.search.matching import passes
-
-_SLACK = 1 - 1e-12  # a bound and a score add the same numbers in different orders
-
-
-class _Search(NamedTuple):
-    postings: Postings
-    impacts: Impacts
-    query: Query
-    scratch: Scratch
-    link_weight: float
-    best: Array  # a binary heap with its worst result first
-    scoring: int
-    stamp: int
+from minisearch.search.nearness import MOST_NEARNESS, nearness_score
+from minisearch.search.sweep import sweep
 
 
 @kernel
@@ -37,17 +22,16 @@ def find_top(
 ) -> None:
     """Fill `best`, highest score first and ties by document. Rows left over have a negative score."""
     clear(best)
-    scoring, leading = _order_clauses(postings, impacts, query, scratch.cursors)
-    search = _Search(
-        postings, impacts, query, scratch, link_weight, best, scoring, _next_stamp(scratch.visits)
-    )
-    contenders = 0
-    for turn in range(leading):
-        if scratch.cursors[turn].bound_from_here + link_weight < best[0].score * _SLACK:
+    listed, scoring = _order_clauses(postings, impacts, query, scratch.cursors)
+    stamp = _next_stamp(scratch.visits)
+    search = Search(postings, impacts, query, scratch, link_weight, best, listed, scoring, stamp)
+    for turn in range(min(_add_up_bounds(search), listed + 1)):
+        if scratch.cursors[turn].bound_from_here + link_weight < threshold(best):
             break
-        contenders = _lead(search, turn, contenders)
-    if len(query.neighbours):
-        _add_nearness(search, contenders)
+        if turn < listed:
+            _lead(search, turn)
+        else:
+            sweep(search)
     if not query.is_covered:
         _offer_wordless(search)
     for end in range(len(best) - 1, 0, -1):
@@ -65,39 +49,51 @@ def score_parts(
         if holds(postings, cursors[number], document, query.text_only):
             parts[number] = clause_score(postings.data, impacts, query, clause, cursors[number])
     for number, pair in enumerate(query.neighbours):
-        parts[len(query.clauses) + number] = _pair_score(postings, pair, scratch, document)
+        if cursors[pair.first].document == cursors[pair.second].document == document:
+            parts[len(query.clauses) + number] = nearness_score(postings.data, pair, cursors)
 
 
 @helper
 def _order_clauses(postings: Postings, impacts: Impacts, query: Query, cursors: Array) -> tuple[int, int]:
-    """Returns how many clauses add to the score, and how many of those have to lead.
-
-    `cursors[turn].clause` and `.bound_from_here` go by turn. All other attributes go by clause.
-    """
-    scoring = 0
+    """Returns how many clauses have no sketch and add to the score, and how many add to it in all."""
+    listed = scoring = 0
     for number, clause in enumerate(query.clauses):
         if clause.weight > 0:
-            cursors[number].bound = clause_bound(postings, impacts, query, clause)
-            cursors[number].bonus = 0.0
+            prepare_cursor(postings, impacts, query, clause, cursors[number])
             turn = scoring
-            while turn and cursors[cursors[turn - 1].clause].bound < cursors[number].bound:
+            while turn and _goes_before(cursors, number, cursors[turn - 1].clause):
                 cursors[turn].clause = cursors[turn - 1].clause
                 turn -= 1
             cursors[turn].clause = number
-            scoring += 1
+            listed, scoring = listed + (not cursors[number].sketch), scoring + 1
+    return listed, scoring
+
+
+@helper
+def _goes_before(cursors: Array, clause: int, other: int) -> bool:
+    one, two = cursors[clause], cursors[other]
+    if (one.sketch > 0) != (two.sketch > 0):
+        return bool(two.sketch)
+    return bool(one.bound > two.bound or (one.bound == two.bound and clause < other))
+
+
+@helper
+def _add_up_bounds(search: Search) -> int:
+    """Returns how many clauses have to lead."""
+    query, cursors = search.query, search.scratch.cursors
     for pair in query.neighbours:
-        # Once the stronger term has led, no page with both is left, so the bonus goes with that one.
-        first, second = min(pair.first, pair.second), max(pair.first, pair.second)
-        cursors[first if cursors[first].bound >= cursors[second].bound else second].bonus += pair.weight
-    total, leading = 0.0, 0 if query.is_covered else scoring
-    for turn in range(scoring - 1, -1, -1):
-        number = cursors[turn].clause
-        total += cursors[number].bound + cursors[number].bonus
-        cursors[turn].bound_from_here = total
-        role = query.clauses[number].role
-        if role & NEEDED or (role & (COVERS | SUFFICIENT) and not leading):
+        # Once the earlier term has led, no page with both is left, so the bonus goes with that one.
+        earlier = pair.first if _goes_before(cursors, pair.first, pair.second) else pair.second
+        cursors[earlier].bonus += MOST_NEARNESS * pair.weight
+    total, of_lists, leading = 0.0, 0.0, 0 if query.is_covered else search.scoring
+    for turn in range(search.scoring - 1, -1, -1):
+        cursor = cursors[cursors[turn].clause]
+        total += cursor.bound + cursor.bonus
+        of_lists += (cursor.bound + cursor.bonus) * (turn < search.listed)
+        cursors[turn].bound_from_here, cursors[turn].unread_bound = total, of_lists
+        if cursor.role & NEEDED or (cursor.role & (COVERS | SUFFICIENT) and not leading):
             leading = turn + 1
-    return scoring, leading
+    return leading
 
 
 @helper
@@ -110,96 +106,34 @@ def _next_stamp(visits: Array) -> int:
 
 
 @helper
-def _lead(search: _Search, turn: int, contenders: int) -> int:
-    postings, impacts, query, scratch, link_weight, best, scoring, stamp = search
+def _lead(search: Search, turn: int) -> None:
+    postings, impacts, query, scratch, link_weight, best, listed, scoring, _ = search
     data, cursors = postings.data, scratch.cursors
     rewind(postings, query, cursors)
     clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
     from_others = cursor.bonus + (cursors[turn + 1].bound_from_here if turn + 1 < scoring else 0.0)
+    partner = cursor  # the next list that every match is in, if there is one: no use trying pages before it
+    for later in range(listed - 1, turn, -1):
+        if cursors[cursors[later].clause].role & NEEDED:
+            partner = cursors[cursors[later].clause]
     for block in range(cursor.block, cursor.end_block):
-        if block_bound(impacts, query, clause, block, link_weight) + from_others < best[0].score * _SLACK:
-            continue
         offset, last = postings.block_offsets[block], postings.block_lasts[block]
+        if last < partner.document:
+            continue
+        if block_bound(impacts, query, clause, block, link_weight) + from_others < threshold(best):
+            continue
         cursor.block, cursor.offset = block, offset
         for row in range(row_count(data, offset)):
             document = last - read_cell(data, offset, row, DISTANCE)
-            if scratch.visits[document] == stamp:
-                continue
-            if query.text_only and not read_cell(data, offset, row, COUNTS):
-                continue
-            scratch.visits[document] = stamp
-            cursor.row, cursor.document = row, document
-            link_score = link_weight * impacts.standings[document] if link_weight else 0.0
-            text_score, bonus = _text_score(search, turn, document, best[0].score * _SLACK - link_score)
-            if text_score >= 0:
-                offer(best, document, text_score + link_score, text_score)
-                # Negated, so that a heap of contenders has the most promising one first.
-                put(scratch.contenders, contenders, document, -(text_score + link_score + bonus), text_score)
-                contenders += 1
-    return contenders
+            if document >= partner.document and (not query.text_only or read_cell(data, offset, row, COUNTS)):
+                cursor.row, cursor.document = row, document
+                try_page(search, turn, document)
 
 
 @helper
-def _text_score(search: _Search, lead_turn: int, document: int, to_beat: float) -> tuple[float, float]:
-    """The score without nearness, and the most that nearness could add.
-
-    The score is NO_SCORE as soon as it is clear that the page does not match, or cannot reach `to_beat`.
-    """
-    postings, query, cursors = search.postings, search.query, search.scratch.cursors
-    score = bonus = 0.0
-    roles = 0
-    for turn in range(lead_turn, search.scoring):
-        if score + bonus + cursors[turn].bound_from_here < to_beat:
-            return NO_SCORE, 0.0
-        clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
-        if turn == lead_turn or holds(postings, cursor, document, query.text_only):
-            score += clause_score(postings.data, search.impacts, query, clause, cursor)
-            bonus += cursor.bonus
-            roles |= clause.role
-        elif clause.role & NEEDED:
-            return NO_SCORE, 0.0
-    bonus = 0.0
-    for pair in query.neighbours:
-        bonus += pair.weight * (cursors[pair.first].document == cursors[pair.second].document == document)
-    if score + bonus < to_beat or not (
-        roles & SUFFICIENT or passes(postings, query, search.scratch, document)
-    ):
-        return NO_SCORE, 0.0
-    return score, bonus
-
-
-@helper
-def _add_nearness(search: _Search, count: int) -> None:
-    postings, impacts, query, scratch, link_weight, best, _, _ = search
-    heap, kept = scratch.contenders, 0
-    for number in range(count):
-        heap[kept] = heap[number]
-        kept += -heap[number].score >= best[0].score * _SLACK
-    for place in range(kept // 2 - 1, -1, -1):
-        sink(heap[:kept], place, heap[place].document, heap[place].score, heap[place].text_score)
-    clear(best)
-    while kept and -heap[0].score >= best[0].score * _SLACK:
-        document, text_score = heap[0].document, heap[0].text_score
-        pop(heap[:kept])
-        kept -= 1
-        rewind(postings, query, scratch.cursors)
-        for pair in query.neighbours:
-            text_score += _pair_score(postings, pair, scratch, document)
-        offer(best, document, text_score + link_weight * impacts.standings[document], text_score)
-
-
-@helper
-def _pair_score(postings: Postings, pair: Record, scratch: Scratch, document: int) -> float:
-    for clause in (pair.first, pair.second):
-        if not holds(postings, scratch.cursors[clause], document, False):
-            return 0.0
-    return nearness_score(postings.data, pair, scratch)
-
-
-@helper
-def _offer_wordless(search: _Search) -> None:
+def _offer_wordless(search: Search) -> None:
     """A filter or a negation also matches pages that have none of the query's words."""
-    postings, impacts, query, scratch, link_weight, best, _, stamp = search
+    postings, impacts, query, scratch, link_weight, best, _, _, stamp = search
     rewind(postings, query, scratch.cursors)
     for document, standing in enumerate(impacts.standings):
         score = link_weight * standing

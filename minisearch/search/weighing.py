@@ -18,7 +18,7 @@ from minisearch.index.keys import (
 )
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.ranking.formulas import about_share, idf
-from minisearch.search.impacts import NEAR
+from minisearch.search.nearness import NEAR
 from minisearch.text.characters import LOWER, UPPER
 from minisearch.text.tokens import (
     CHARACTER,

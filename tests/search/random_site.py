@@ -78,7 +78,7 @@ def any_word(random):
 def all_words(random):
     run = words(random, 2, 4)
     text = random.choice((" AND ".join(run), " ".join(f"+{word}" for word in run)))
-    return Query(text, [[word] for word in run], lambda *page: all(_has(*page, word) for word in run))
+    return Query(text, [run], lambda *page: all(_has(*page, word) for word in run))
 
 
 def phrase(random):
@@ -108,9 +108,10 @@ def _expression(random, depth):
     left, right = (_expression(random, random.randrange(depth)) for _ in range(2))
     operator = random.choice(("AND", "OR", "OR", "NOT", "AND NOT", "OR NOT"))
     combine, negated = any if "OR" in operator else all, "NOT" in operator
+    is_one_run = operator == "AND" and (left.text + right.text).isalnum()
     return Query(
         f"({left.text} {operator} {right.text})",
-        left.runs + ([] if negated else right.runs),
+        [left.runs[0] + right.runs[0]] if is_one_run else left.runs + ([] if negated else right.runs),
         lambda *page: combine((left.accepts(*page), right.accepts(*page) != negated)),
     )
 
