@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from minisearch.graph.trace import trace_pagerank
     from minisearch.index.build import build_index
     from minisearch.index.crawling import crawl
+    from minisearch.index.upkeep import check_index, index_stats
     from minisearch.keywords.extraction import extract_keywords
     from minisearch.keywords.learning import Indexer
     from minisearch.keywords.statistics import term_statistics
@@ -43,12 +44,14 @@ __all__ = [
     "Vectorizer",
     "analyze",
     "build_index",
+    "check_index",
     "crawl",
     "create_app",
     "diagnose_links",
     "evaluate",
     "export_pagerank",
     "extract_keywords",
+    "index_stats",
     "open_index",
     "pagerank",
     "plot_pagerank",
@@ -70,12 +73,14 @@ _MODULES = {
     "Vectorizer": "keywords.vectorizer",
     "analyze": "text.analyser",
     "build_index": "index.build",
+    "check_index": "index.upkeep",
     "crawl": "index.crawling",
     "create_app": "web.app",
     "diagnose_links": "graph.diagnosis",
     "evaluate": "lab.evaluation",
     "export_pagerank": "graph.export",
     "extract_keywords": "keywords.extraction",
+    "index_stats": "index.upkeep",
     "open_index": "search.searcher",
     "pagerank": "graph.problem",
     "plot_pagerank": "graph.plot",

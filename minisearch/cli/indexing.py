@@ -14,7 +14,7 @@ import minisearch
 from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
 
 if TYPE_CHECKING:
-    from minisearch.index.build import BuildReport
+    from minisearch.index.report import BuildReport
     from minisearch.sources.source import Progress
 
 _EXAMPLES = 3

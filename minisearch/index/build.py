@@ -17,6 +17,7 @@ from minisearch.index.catalogue import write_catalogue
 from minisearch.index.generations import FORMAT, Manifest, publish, read_manifest, writing
 from minisearch.index.merge import RunMerger
 from minisearch.index.reading import PAGE_OVERHEAD_BYTES, Reading, Rereading
+from minisearch.index.report import BuildReport, earlier_skips, read_report, write_report
 from minisearch.index.runs import Batch, invert, invert_batch
 from minisearch.index.site import Documents, settle_documents
 from minisearch.index.standing import write_standing
@@ -24,22 +25,11 @@ from minisearch.index.updates import Previous, recipe
 from minisearch.index.votes import NamedLink
 from minisearch.page import TITLE_LINE, URL_LINE
 from minisearch.sources.listing import SourceLike, as_sources, list_sources
-from minisearch.sources.source import Progress, Skipped, Source
+from minisearch.sources.source import Progress, Source
 from minisearch.text.stemming import stemmer_number
 from minisearch.workers import core_count, map_in_order
 
-_REPORT = "report.json"
 _INVERT_BATCH_BYTES = 4 << 20
-
-
-@dataclasses.dataclass(frozen=True)
-class BuildReport:
-    pages: int
-    links: int
-    dangling: list[str]  # ids of the pages that link to no page of the index
-    traps: list[list[str]]
-    skipped: list[Skipped]
-    parsed: int  # pages that were new or changed, and so had to be read
 
 
 def build_index(
@@ -99,27 +89,16 @@ def rebuild_from_store(
     jobs = _job_count(jobs)
     with writing(index) as published:
         stored = read_manifest(origin)
-        reading = Rereading(origin, stored, _earlier_skips(stored.folder(origin)))
+        reading = Rereading(origin, stored, earlier_skips(stored.folder(origin)))
         # The recipe stays, as it tells a refresh which code parsed the stored pages.
         manifest = msgspec.structs.replace(
             stored,
             generation=published.generation + 1,
             stamp="" if withheld else stored.stamp,
             mends=stored.mends.changed(mends or {}),
-            checksums={},
+            files={},
         )
         return _publish_generation(index, manifest, reading, jobs, progress, withheld)
-
-
-def _earlier_skips(folder: Path) -> list[Skipped]:
-    try:
-        return _read_report(folder).skipped
-    except (OSError, msgspec.DecodeError):  # only the store has to be whole
-        return []
-
-
-def _read_report(folder: Path) -> BuildReport:
-    return msgspec.json.decode((folder / _REPORT).read_bytes(), type=BuildReport)
 
 
 def _job_count(jobs: int | None) -> int:
@@ -140,7 +119,7 @@ def _build(
         listing, previous = list_sources(chosen), Previous(index, published)
         manifest = Manifest(FORMAT, published.generation + 1, chosen, listing.stamp, recipe(), mends)
         if previous.is_up_to_date(manifest):
-            return dataclasses.replace(_read_report(previous.folder), parsed=0)
+            return dataclasses.replace(read_report(previous.folder), parsed=0)
         return _publish_generation(index, manifest, Reading(listing, previous), jobs, progress)
 
 
@@ -185,7 +164,7 @@ def _publish_generation(
         skipped=skipped,
         parsed=reading.parsed,
     )
-    (folder / _REPORT).write_bytes(msgspec.json.encode(report))
+    write_report(folder, report)
     publish(index, manifest)
     return report
 

@@ -1,27 +1,39 @@
 """What the index knows of each document, apart from its words."""
 
+import bisect
 import functools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from minisearch.errors import UsageError
 from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX, host_of, path_of
-from minisearch.graph.links import LinkGraph
-from minisearch.index.arrays import Strings, map_array, save_arrays, save_strings
+from minisearch.graph.links import LinkGraph, starts_of
+from minisearch.index.arrays import (
+    Packed,
+    Strings,
+    frozen,
+    map_array,
+    map_column,
+    save_columns,
+    save_encoded,
+    save_strings,
+)
 from minisearch.index.numbering import number_all, numbering
-from minisearch.index.site import Documents
 from minisearch.kernel import Array
 from minisearch.page import Page
+
+if TYPE_CHECKING:  # a search need not load the build
+    from minisearch.index.site import Documents
 
 FACETS = ("site", "folder", "lang")
 _NEARLY_ALL = 0.9
 _FACET_VALUES = "facets.json"
+_MOST_IDS_COMPARED = 50_000
 
 
 class Facet(NamedTuple):
@@ -29,17 +41,22 @@ class Facet(NamedTuple):
     numbers: Array  # for each document, which value it has
 
 
-def write_catalogue(folder: Path, documents: Documents) -> None:
-    save_strings(folder, "ids", documents.ids)
-    save_strings(folder, "urls", (page.url for page in documents.pages))
+def write_catalogue(folder: Path, documents: "Documents") -> None:
+    ids = [name.encode(errors="replace") for name in documents.ids]
+    save_encoded(folder, "ids", ids)
+    save_columns(folder, id_order=np.array(sorted(range(len(ids)), key=ids.__getitem__)))
+    urls = [page.url for page in documents.pages]
+    url_is_id = list(map(str.__eq__, urls, documents.ids))
+    save_columns(folder, url_is_id=np.array(url_is_id))
+    save_strings(folder, "urls", ("" if is_id else url for url, is_id in zip(urls, url_is_id, strict=True)))
     save_strings(folder, "titles", documents.titles)
     values = {}
     for name, column in zip(FACETS, _facet_columns(documents.pages), strict=True):
         numbers = numbering()
-        save_arrays(folder, **{f"facet_{name}": number_all(numbers, column)})
+        save_columns(folder, **{f"facet_{name}": number_all(numbers, column)})
         values[name] = list(numbers)
     (folder / _FACET_VALUES).write_bytes(msgspec.json.encode(values))
-    save_arrays(folder, text_starts=np.ascontiguousarray(documents.text_spans[:, 0]))
+    save_columns(folder, text_starts=documents.text_spans[:, 0])
 
 
 def _facet_columns(pages: Sequence[Page]) -> tuple[list[str], ...]:
@@ -63,29 +80,87 @@ def _facet_columns(pages: Sequence[Page]) -> tuple[list[str], ...]:
     return [hosts[place] for place in places], [folders[place] for place in places], languages
 
 
+class Urls:
+    """A URL that is the same as its page's id is not stored again."""
+
+    def __init__(self, folder: Path, ids: Strings) -> None:
+        self._ids, self._others = ids, Strings(folder, "urls", len(ids))
+        self._is_id = map_column(folder, "url_is_id", len(ids)).data
+
+    def __getitem__(self, number: int) -> str:
+        return self._ids[number] if self._is_id[number] else self._others[number]
+
+    def all(self) -> list[str]:
+        rows = zip(self._is_id, self._ids.all(), self._others.all(), strict=True)
+        return [name if is_id else url for is_id, name, url in rows]
+
+    def find(self, url: str, numbers: Mapping[str, int]) -> int | None:
+        number = numbers.get(url)
+        return number if number is not None and self._is_id[number] else self._others.find(url)
+
+
+class Numbers(Mapping[str, int]):
+    """From ids to documents, by bisection, so that finding one does not decode them all."""
+
+    def __init__(self, ids: Strings, order: Array) -> None:
+        self._ids, self._order = ids, order.data
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids.all())
+
+    def __getitem__(self, name: str) -> int:
+        place = self._place(name) if isinstance(name, str) else len(self)
+        if place == len(self) or self._ids[self._order[place]] != name:
+            raise KeyError(name)
+        return self._order[place]
+
+    def around(self, name: str, count: int) -> list[str]:
+        """The ids that sort nearest to this one."""
+        first = max(0, min(self._place(name) - count // 2, len(self) - count))
+        return [self._ids[number] for number in self._order[first : first + count]]
+
+    def _place(self, name: str) -> int:
+        return bisect.bisect_left(self._order, name, key=self._ids.__getitem__)
+
+
 class Catalogue:
     def __init__(self, folder: Path) -> None:
-        self.ids, self.urls, self.titles = (Strings(folder, name) for name in ("ids", "urls", "titles"))
-        self.text_starts = map_array(folder, "text_starts").data
-        self.pagerank = map_array(folder, "pagerank")
-        self.graph = LinkGraph(*(map_array(folder, f"link_{name}") for name in LinkGraph._fields))
+        order = map_array(folder, "id_order")
+        count = len(order)
+        self.ids, self.titles = Strings(folder, "ids", count), Strings(folder, "titles", count)
+        self.urls, self.numbers = Urls(folder, self.ids), Numbers(self.ids, order)
+        self.text_starts = map_column(folder, "text_starts", count).data
+        self.pagerank = map_column(folder, "pagerank", count)
+        self._link_counts = map_column(folder, "link_counts", count)
+        self._link_targets = map_array(folder, "link_targets")
+        self._link_weights = Packed(folder, "link_weights")
+        self.link_count = len(self._link_targets)
         values = msgspec.json.decode((folder / _FACET_VALUES).read_bytes())
-        self.facets = {name: Facet(values[name], map_array(folder, f"facet_{name}")) for name in FACETS}
+        self.facets = {
+            name: Facet(values[name], map_column(folder, f"facet_{name}", count)) for name in FACETS
+        }
+
+    @functools.cached_property
+    def graph(self) -> LinkGraph:
+        starts = frozen(starts_of(self._link_counts))
+        return LinkGraph(starts, self._link_targets, self._link_weights.unpack(np.float64))
 
     def find(self, name: str) -> int:
         """The document with this id, or else this URL."""
-        if name in self.numbers:
-            return self.numbers[name]
-        address, urls = name.partition("#")[0], self.urls.all()
-        if address and address in urls:
-            return urls.index(address)
-        close = process.extractOne(name, self.ids.all(), scorer=fuzz.ratio, score_cutoff=60)
+        number = self.numbers.get(name)
+        if number is None and (address := name.partition("#")[0]):
+            number = self.urls.find(address, self.numbers)
+        if number is not None:
+            return number
+        from rapidfuzz import fuzz, process
+
+        others = self.numbers.around(name, _MOST_IDS_COMPARED)
+        close = process.extractOne(name, others, scorer=fuzz.ratio, score_cutoff=60)
         advice = f"Did you mean {close[0]!r}?" if close else "`minisearch search --json` shows pages' ids."
         raise UsageError(f"The index has no page {name!r}. {advice}")
-
-    @functools.cached_property
-    def numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.ids.all())}
 
     @functools.cached_property
     def paths(self) -> Array:

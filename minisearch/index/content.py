@@ -27,7 +27,7 @@ class DocumentWords(NamedTuple):
 
 
 def content_of(reader: Reader, document: int, most_bytes: int | None = None) -> list[Stretch]:
-    passages = reader.passages[reader.passage_starts[document] : reader.passage_starts[document + 1]]
+    passages = reader.passages_of(document)
     if most_bytes is not None:
         passages = passages[: np.searchsorted(np.cumsum(passages["end"] - passages["start"]), most_bytes) + 1]
     spans: list[list[int]] = []

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from minisearch.errors import UsageError
-from minisearch.index.build import BuildReport, add_sources
+from minisearch.index.build import add_sources
 from minisearch.index.generations import CRAWLS, claim
+from minisearch.index.report import BuildReport
 from minisearch.sources.crawler.credentials import Credentials
 from minisearch.sources.crawler.options import DEFAULT_DELAY, DEFAULT_MAX_PAGES, Limits, Options
 from minisearch.sources.crawler.report import CrawlReport

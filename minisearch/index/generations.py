@@ -13,6 +13,7 @@ import xxhash
 
 from minisearch.errors import StorageError
 from minisearch.graph.mends import Mends
+from minisearch.index.integrity import Damage, Seal, seal_files
 from minisearch.sources.source import Source
 
 FORMAT = 1
@@ -21,6 +22,8 @@ CRAWLS = "crawls"  # the folder of crawl archives, which no build ever deletes
 _POINTER_DRAFT = "minisearch.json.new"
 _LOCK = "minisearch.lock"
 _GENERATION = re.compile(r"generation-\d+")
+_POINTER_OPENING = b'{\n  "checksum": "%b",'  # of all the bytes that follow
+_POINTER_OPENING_BYTES = len(_POINTER_OPENING % bytes(16))
 
 
 class Manifest(msgspec.Struct):
@@ -32,7 +35,7 @@ class Manifest(msgspec.Struct):
     stamp: str = ""  # of the sources' state when they were read; empty if unknown
     recipe: str = ""  # of the code that read them
     mends: Mends = Mends()
-    checksums: dict[str, str] = {}
+    files: dict[str, Seal] = {}
 
     def folder(self, index: Path) -> Path:
         return index / f"generation-{self.generation}"
@@ -42,20 +45,55 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+class DamagedPointerError(StorageError):
+    """Without its pointer an index does not know its sources, so no build can mend it."""
+
+    advice = (
+        "Restore that file from a copy, or index the sources into a new folder, "
+        f"naming any archives in {CRAWLS}/ among them."
+    )
+
+    def __init__(self, index: Path, problem: str) -> None:
+        self.damage = Damage(index / POINTER, problem)
+        super().__init__(f"The index is damaged: {index / POINTER} {problem}. {self.advice}")
+
+
 def read_manifest(index: Path) -> Manifest:
     """The manifest of the published generation, or an empty one if there is none."""
     try:
         data = (index / POINTER).read_bytes()
-        if (found := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
+    except (FileNotFoundError, NotADirectoryError):
+        if (index / _LOCK).exists() and any(index.glob("generation-*")):
+            raise DamagedPointerError(index, "is missing") from None
+        return Manifest()
+    except OSError as error:
+        raise StorageError(f"Cannot read {index / POINTER}: {error.strerror}") from error
+    try:
+        is_whole = data == _sealed(data[_POINTER_OPENING_BYTES:])
+        found = msgspec.json.decode(data, type=_Versioned).format
+        # Another format may seal its pointer differently, unless the number itself is what was damaged.
+        rest = data[_POINTER_OPENING_BYTES:].replace(b'"format": %d' % found, b'"format": %d' % FORMAT, 1)
+        if found != FORMAT and not _sealed(rest).startswith(data[:_POINTER_OPENING_BYTES]):
             raise StorageError(
                 f"The index at {index} has format {found} and this minisearch reads format {FORMAT}. "
                 "Upgrade minisearch."
             )
+        if not is_whole:
+            raise DamagedPointerError(index, "has changed since it was written")
         return _with_paths(msgspec.json.decode(data, type=Manifest), _from_index, index)
-    except (FileNotFoundError, NotADirectoryError):
-        return Manifest()
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise StorageError(f"Cannot read {index / POINTER}: {error}") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedPointerError(index, "is truncated or has changed since it was written") from error
+
+
+def read_published(index: Path) -> Manifest:
+    manifest = read_manifest(index)
+    if not manifest.generation:
+        raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
+    return manifest
+
+
+def _sealed(rest: bytes) -> bytes:
+    return _POINTER_OPENING % xxhash.xxh3_64_hexdigest(rest).encode() + rest
 
 
 def _with_paths(manifest: Manifest, convert: Callable[[str, Path], str], index: Path) -> Manifest:
@@ -71,25 +109,6 @@ def _to_index(path: str, index: Path) -> str:
 
 def _from_index(path: str, index: Path) -> str:
     return str(index.resolve() / path) if path.startswith(f"{CRAWLS}/") else path
-
-
-def checksum(path: Path) -> str:
-    digest = xxhash.xxh3_64()
-    with path.open("rb", buffering=0) as file:
-        while piece := file.read(1 << 18):
-            digest.update(piece)
-    return digest.hexdigest()
-
-
-def damaged_files(index: Path, manifest: Manifest) -> Iterator[tuple[Path, str]]:
-    """Each with what is wrong with it."""
-    for name, expected in manifest.checksums.items():
-        path = manifest.folder(index) / name
-        try:
-            if checksum(path) != expected:
-                yield path, "has changed since it was written"
-        except FileNotFoundError:
-            yield path, "is missing"
 
 
 def claim(index: Path) -> None:
@@ -132,8 +151,8 @@ def publish(index: Path, manifest: Manifest) -> None:
     """Make a finished generation durable, then current."""
     folder = manifest.folder(index)
     for path in sorted(folder.iterdir()):
-        manifest.checksums[path.name] = checksum(path)
         _sync(path)
+    manifest.files = seal_files(folder)
     _sync(folder)
     _sync(index)
     _switch(index, manifest)
@@ -143,15 +162,15 @@ def _refuse_foreign(index: Path) -> None:
     if index.exists() and not index.is_dir():
         raise StorageError(f"{index} is a file. An index needs a folder of its own.")
     names = {entry.name for entry in index.iterdir()} if index.exists() else set()
-    if POINTER in names:
-        read_manifest(index)
-    elif names - {_LOCK, _POINTER_DRAFT}:
+    read_manifest(index)
+    if POINTER not in names and names - {_LOCK, _POINTER_DRAFT}:
         raise StorageError(f"{index} holds files that are not an index. Choose a new or empty folder.")
 
 
 def _switch(index: Path, manifest: Manifest) -> None:
     draft = index / _POINTER_DRAFT
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(_with_paths(manifest, _to_index, index))))
+    text = msgspec.json.format(msgspec.json.encode(_with_paths(manifest, _to_index, index)))
+    draft.write_bytes(_sealed(text.removeprefix(b"{")))
     _sync(draft)
     draft.replace(index / POINTER)
     _sync(index)

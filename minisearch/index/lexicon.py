@@ -1,6 +1,7 @@
 """The index's vocabulary: keys that lead to terms, and a trie of words for completing and correcting."""
 
 import codecs
+import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ import marisa_trie
 import numpy as np
 
 from minisearch.graph.links import starts_of
-from minisearch.index.arrays import map_array, map_bytes, save_arrays
+from minisearch.index.arrays import Packed, map_array, map_bytes, pack_arrays, save_arrays
 from minisearch.index.blocks import ANY_FORM, FORM_BITS
 from minisearch.index.keys import (
     FIRST_STEMMER,
@@ -105,9 +106,9 @@ def _write_words(folder: Path, uses: Counter[str]) -> None:
     spellable = np.flatnonzero(list(map(str.isalpha, words))).astype(np.int32)
     lengths = np.fromiter(map(len, words), np.int64)[spellable]
     spellable = spellable[np.argsort(lengths, kind="stable")]
+    pack_arrays(folder, word_uses=np.fromiter(map(uses.__getitem__, words), np.int32))
     save_arrays(
         folder,
-        word_uses=np.fromiter(map(uses.__getitem__, words), np.int32),
         spelling_keys=spellable,
         spelling_letters=letter_sets(words)[spellable],
         spelling_length_starts=starts_of(np.bincount(lengths)),
@@ -121,7 +122,7 @@ class Lexicon:
         self._terms = self.keys["term"]
         self._mapped = map_bytes(folder / _TRIE)  # the trie points into this
         self._trie = marisa_trie.Trie().map(self._mapped)
-        self._uses = map_array(folder, "word_uses").data
+        self._packed_uses = Packed(folder, "word_uses")
         self.spelling_keys = map_array(folder, "spelling_keys")
         self.spelling_letters = map_array(folder, "spelling_letters")
         self.spelling_length_starts = map_array(folder, "spelling_length_starts")
@@ -151,6 +152,10 @@ class Lexicon:
     def words_from(self, prefix: str) -> Iterator[tuple[str, int]]:
         """Each word or joined name that starts with `prefix`, and how often it is used."""
         return ((word, self._uses[number]) for word, number in self._trie.iteritems(prefix))
+
+    @functools.cached_property
+    def _uses(self) -> memoryview:
+        return self._packed_uses.unpack(np.int32).data
 
     def _find(self, key: str) -> int:
         return find_key(self.keys, as_codes(key))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.graph.links import starts_of
-from minisearch.index.arrays import map_bytes, save_arrays
+from minisearch.index.arrays import map_bytes
 from minisearch.index.bits import PADDING, read_varint
 from minisearch.index.blocks import (
     BLOCK_SIZE,
@@ -23,10 +23,11 @@ from minisearch.index.blocks import (
 from minisearch.index.lexicon import form_bits, group_keys, write_lexicon
 from minisearch.index.numbering import number_all, numbering
 from minisearch.index.runs import Run
+from minisearch.index.shapes import write_shapes
+from minisearch.index.terms import POSTINGS, first_blocks, write_terms
 from minisearch.kernel import Array, helper, kernel
 from minisearch.page import FIELD_COUNT
 
-POSTINGS = "postings.bin"
 _SPOOL = "runs.tmp"
 _SLICE_BYTES = 4 << 20  # of runs, for one thread to merge at a time
 _MOST_ROW_BYTES = 20
@@ -70,7 +71,7 @@ class RunMerger:
         terms = words.terms[run_keys[pieces["first_key"]]]
         documents = np.bincount(terms, np.concatenate([run.term_documents for run in runs]), term_count)
         documents = documents.astype(np.int32)
-        term_blocks = starts_of(-(-documents // BLOCK_SIZE)).astype(np.int32)
+        term_blocks = first_blocks(documents)
         merge = _Merge(
             np.frombuffer(map_bytes(self._folder / _SPOOL), np.uint8),
             pieces[np.argsort(terms, kind="stable")],
@@ -88,17 +89,13 @@ class RunMerger:
             postings.writelines(threads.map(_merge_slice, itertools.repeat(merge), cuts[:-1], cuts[1:]))
             postings.write(bytes(PADDING))
             lexicon.result()
-        save_arrays(
+        write_terms(self._folder, documents, merge.term_text_documents, merge.block_sizes, merge.block_lasts)
+        write_shapes(
             self._folder,
-            term_blocks=term_blocks,
-            term_documents=documents,
-            term_text_documents=merge.term_text_documents,
-            block_offsets=starts_of(merge.block_sizes),
-            block_lasts=merge.block_lasts,
             lengths=np.concatenate([run.lengths for run in runs]),
             extents=np.concatenate([run.extents for run in runs]),
             passages=np.concatenate([run.passages for run in runs]),
-            passage_starts=starts_of(np.concatenate([run.passage_counts for run in runs])),
+            passage_counts=np.concatenate([run.passage_counts for run in runs]),
         )
         del merge  # Windows will not delete a mapped file
         (self._folder / _SPOOL).unlink()

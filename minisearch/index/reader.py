@@ -3,18 +3,16 @@
 import functools
 from pathlib import Path
 
-import numpy as np
-
 from minisearch.errors import StorageError
-from minisearch.index.arrays import map_array, map_bytes
-from minisearch.index.blocks import Postings
 from minisearch.index.catalogue import Catalogue
 from minisearch.index.counts import all_counts
-from minisearch.index.generations import Manifest, damaged_files, read_manifest
+from minisearch.index.generations import Manifest, read_manifest, read_published
+from minisearch.index.integrity import first_damage
 from minisearch.index.lexicon import Lexicon
-from minisearch.index.merge import POSTINGS
+from minisearch.index.shapes import Shapes
 from minisearch.index.standing import RankedGraph, StandingReader
 from minisearch.index.store import Store
+from minisearch.index.terms import Terms
 from minisearch.ranking.collection import Collection
 from minisearch.text.function_words import FUNCTION_WORDS
 from minisearch.text.stemming import stemmer_number
@@ -28,20 +26,16 @@ class Reader:
         folder = manifest.folder(index)
         self.store = Store(folder)
         self.catalogue = Catalogue(folder)
-        self.standing = StandingReader(folder)
+        self.document_count = len(self.catalogue.ids)
+        self.standing = StandingReader(folder, self.document_count)
         languages = self.catalogue.facets["lang"].values
         self.lexicon = Lexicon(folder, sorted(set(map(stemmer_number, languages))))
-        self.postings = Postings(
-            np.frombuffer(map_bytes(folder / POSTINGS), np.uint8),
-            *(map_array(folder, name) for name in Postings._fields[1:]),
-        )
-        self.term_documents = map_array(folder, "term_documents")
-        self.term_text_documents = map_array(folder, "term_text_documents")
-        self.lengths = map_array(folder, "lengths")
-        self.extents = map_array(folder, "extents").data
-        self.passages = map_array(folder, "passages")
-        self.passage_starts = map_array(folder, "passage_starts").data
-        self.document_count = len(self.lengths)
+        terms, shapes = Terms(folder), Shapes(folder, self.document_count)
+        self.postings = terms.postings
+        self.most_positions = terms.largest_block  # of one posting: each takes at least a byte
+        self.term_documents, self.term_text_documents = terms.documents, terms.text_documents
+        self.lengths = shapes.lengths  # a column for each field
+        self.extents, self.passages_of = shapes.extents, shapes.passages
 
     @functools.cached_property
     def ranked_graph(self) -> RankedGraph:
@@ -60,12 +54,9 @@ class Reader:
 
 def open_reader(index: Path) -> Reader:
     while True:
-        manifest = read_manifest(index)
-        if not manifest.generation:
-            raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
+        manifest = read_published(index)
         try:
-            # Kernels do not check bounds, so they must never see a damaged array.
-            damage = next(damaged_files(index, manifest), None)
+            damage = first_damage(manifest.folder(index), manifest.files)
             if damage is None:
                 return Reader(index, manifest)
             problem = "The index is damaged: {} {}. Rebuild it with `minisearch index`.".format(*damage)

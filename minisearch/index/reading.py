@@ -6,9 +6,8 @@ from pathlib import Path
 
 from minisearch.extract.addresses import likely_keys
 from minisearch.extract.html import read_html
-from minisearch.index.arrays import map_array
 from minisearch.index.generations import Manifest
-from minisearch.index.store import PackedPages, StoreWriter
+from minisearch.index.store import PackedPages, StoreWriter, read_stamps
 from minisearch.index.survey import SiteSurvey, survey_batch
 from minisearch.index.updates import Previous, stored_batches
 from minisearch.page import Page
@@ -66,7 +65,7 @@ class Rereading:
 
     def __init__(self, index: Path, manifest: Manifest, skipped: Sequence[Skipped] = ()) -> None:
         self._batches, self._skipped = stored_batches(index, manifest), skipped
-        self._stamps = map_array(manifest.folder(index), "stamps")
+        self._stamps = read_stamps(manifest.folder(index))
 
     def read(self, folder: Path, jobs: int, progress: Progress) -> SiteSurvey:
         survey, store = SiteSurvey(), StoreWriter(folder)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,20 @@ from minisearch.graph.links import LinkGraph, starts_of
 from minisearch.graph.mends import Mends, find_enclaves, head_starts, hold_back
 from minisearch.graph.rank import DAMPING
 from minisearch.graph.traps import find_traps
-from minisearch.index.arrays import Strings, map_array, save_arrays, save_strings
+from minisearch.index.arrays import (
+    Strings,
+    map_array,
+    map_column,
+    pack_arrays,
+    save_arrays,
+    save_columns,
+    save_strings,
+)
 from minisearch.index.catalogue import Catalogue
-from minisearch.index.site import Documents
 from minisearch.kernel import Array
+
+if TYPE_CHECKING:  # a search need not load the build
+    from minisearch.index.site import Documents
 
 
 class RankedGraph(NamedTuple):
@@ -39,7 +49,7 @@ class Standing(NamedTuple):
     traps: list[list[int]]
 
 
-def write_standing(folder: Path, documents: Documents, mends: Mends) -> Standing:
+def write_standing(folder: Path, documents: "Documents", mends: Mends) -> Standing:
     linked, count = documents.graph, len(documents.ids)
     sources = linked.sources()
     other = sources != linked.targets
@@ -51,15 +61,18 @@ def write_standing(folder: Path, documents: Documents, mends: Mends) -> Standing
         enclaves = find_enclaves(graph, standing.traps, _entrances(documents, graph))
     graph, jumps, ranks = hold_back(graph, jumps, enclaves)
     save_strings(folder, "broken_targets", (address for _, address in documents.broken))
-    save_arrays(
+    save_columns(
         folder,
         pagerank=ranks,
         jumps=jumps,
-        link_starts=graph.starts,
+        link_counts=np.diff(graph.starts),
+        is_dangling=np.diff(linked.starts) == 0,
+    )
+    pack_arrays(folder, link_weights=graph.weights)
+    save_arrays(
+        folder,
         link_targets=graph.targets,
-        link_weights=graph.weights,
         self_linking=sources[~other],
-        dangling=standing.dangling,
         trap_pages=np.array([page for trap in standing.traps for page in trap], np.int32),
         trap_starts=starts_of(list(map(len, standing.traps))),
         broken_sources=np.array([page for page, _ in documents.broken], np.int32),
@@ -67,7 +80,7 @@ def write_standing(folder: Path, documents: Documents, mends: Mends) -> Standing
     return standing
 
 
-def _entrances(documents: Documents, graph: LinkGraph) -> Array:
+def _entrances(documents: "Documents", graph: LinkGraph) -> Array:
     """The home pages of the sites that other sites link to or, if there are none such, of all."""
     hosts = documents.hosts
     homes = np.array([bool(page.address) and _is_home(page.address) for page in documents.pages])
@@ -81,10 +94,16 @@ def _is_home(address: str) -> bool:
 
 
 class StandingReader:
-    def __init__(self, folder: Path) -> None:
-        names = "jumps", "self_linking", "dangling", "trap_pages", "trap_starts", "broken_sources"
+    def __init__(self, folder: Path, count: int) -> None:
+        names = "self_linking", "trap_pages", "trap_starts", "broken_sources"
         self._arrays = {name: map_array(folder, name) for name in names}
-        self._broken_targets = Strings(folder, "broken_targets")
+        self._jumps, self._is_dangling = (
+            map_column(folder, name, count) for name in ("jumps", "is_dangling")
+        )
+        self._broken_targets = Strings(folder, "broken_targets", len(self._arrays["broken_sources"]))
+
+    def dangling(self) -> Array:
+        return np.flatnonzero(self._is_dangling)
 
     def ranked_graph(self, catalogue: Catalogue) -> RankedGraph:
         arrays = self._arrays
@@ -94,11 +113,11 @@ class StandingReader:
             catalogue.ids.all(),
             catalogue.titles.all(),
             catalogue.urls.all(),
-            catalogue.pagerank,
-            arrays["jumps"],
+            np.ascontiguousarray(catalogue.pagerank),
+            np.ascontiguousarray(self._jumps),
             arrays["self_linking"],
             [trap.tolist() for trap in traps],
-            arrays["dangling"],
+            self.dangling(),
             list(zip(arrays["broken_sources"].tolist(), self._broken_targets.all(), strict=True)),
             DAMPING,
         )

@@ -15,7 +15,7 @@ import numpy as np
 import zstandard
 
 from minisearch.graph.links import starts_of
-from minisearch.index.arrays import map_array, map_bytes, save_arrays
+from minisearch.index.arrays import Packed, map_array, map_bytes, pack_arrays, save_arrays
 from minisearch.index.link_table import LinkTable, Target
 from minisearch.kernel import Array
 from minisearch.page import Page
@@ -65,10 +65,14 @@ class StoreWriter:
             record_offsets=starts_of(self._record_sizes),
             batch_starts=starts_of(list(map(len, self._stamps))),
             batch_text_starts=starts_of(self._text_sizes),
-            stamps=np.concatenate([np.empty(0, np.uint64), *self._stamps]),
             frame_offsets=starts_of(self._frame_sizes),
             frame_text_starts=starts_of(self._frame_text_sizes),
         )
+        pack_arrays(self._folder, stamps=np.concatenate([np.empty(0, np.uint64), *self._stamps]))
+
+
+def read_stamps(folder: Path) -> Array:
+    return Packed(folder, "stamps").unpack(np.uint64)
 
 
 class _Decompressor(threading.local):

@@ -9,9 +9,10 @@ import xxhash
 
 from minisearch.errors import StorageError
 from minisearch.index.arrays import map_array
-from minisearch.index.generations import Manifest, damaged_files
+from minisearch.index.generations import Manifest
+from minisearch.index.integrity import damaged_files
 from minisearch.index.link_table import LinkTable
-from minisearch.index.store import Store
+from minisearch.index.store import Store, read_stamps
 from minisearch.kernel import source_digest
 from minisearch.page import Page
 from minisearch.sources.source import Item
@@ -20,11 +21,10 @@ _STORE_ARRAYS = (
     "record_offsets",
     "batch_starts",
     "batch_text_starts",
-    "stamps",
     "frame_offsets",
     "frame_text_starts",
 )
-_STORE_FILES = "pages.zst", "text.zst", *(f"{name}.npy" for name in _STORE_ARRAYS)
+_STORE_FILES = "pages.zst", "text.zst", "stamps.npy.zst", *(f"{name}.npy" for name in _STORE_ARRAYS)
 
 
 def recipe() -> str:
@@ -61,14 +61,14 @@ def _stored_batch(store: tuple[str, str], batch: int) -> list[tuple[Page, LinkTa
 
 
 def _store_of(index: Path, manifest: Manifest) -> tuple[str, str]:
-    return str(manifest.folder(index)), " ".join(manifest.checksums[name] for name in _STORE_FILES)
+    return str(manifest.folder(index)), " ".join(manifest.files[name].checksum for name in _STORE_FILES)
 
 
 def stored_batches(index: Path, manifest: Manifest) -> list[list[Item]]:
     """Every stored page of a generation, whatever code built it and whatever became of its other files."""
     if not manifest.generation:
         raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
-    for path, problem in damaged_files(index, manifest):
+    for path, problem in damaged_files(manifest.folder(index), manifest.files):
         if path.name in _STORE_FILES:
             raise StorageError(f"The stored pages are damaged: {path} {problem}. Index the sources again.")
     store, starts = _store_of(index, manifest), map_array(manifest.folder(index), "batch_starts").tolist()
@@ -83,7 +83,7 @@ class Previous:
 
     def __init__(self, index: Path, manifest: Manifest) -> None:
         self._index, self._manifest, self.folder = index, manifest, manifest.folder(index)
-        self._is_usable = manifest.recipe == recipe() and not any(damaged_files(index, manifest))
+        self._is_usable = manifest.recipe == recipe() and not any(damaged_files(self.folder, manifest.files))
 
     def is_up_to_date(self, wanted: Manifest) -> bool:
         same = all(
@@ -103,7 +103,7 @@ class Previous:
     def _places(self) -> dict[int, tuple[int, int]]:
         if not self._is_usable:
             return {}
-        stamps, starts = map_array(self.folder, "stamps"), map_array(self.folder, "batch_starts").tolist()
+        stamps, starts = read_stamps(self.folder), map_array(self.folder, "batch_starts").tolist()
         return {
             stamp: (batch, place)
             for batch in range(len(starts) - 1)

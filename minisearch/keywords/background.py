@@ -111,7 +111,7 @@ class Collection:
 
     def pair_counts(self, pairs: Sequence[str]) -> tuple[Array, float]:
         """The index knows only how many pages have a pair."""
-        return np.array(list(map(self._term_holders, pairs))), float(self.reader.lengths[:, TEXT_FIELD].sum())
+        return np.array(list(map(self._term_holders, pairs))), float(self.reader.lengths[TEXT_FIELD].sum())
 
     def _holders(self, form: str) -> int:
         """The index has no Chinese words, but no more pages have a word than have its rarest pair."""

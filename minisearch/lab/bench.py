@@ -66,7 +66,7 @@ class Bench:
 
     @property
     def has_links(self) -> bool:
-        return len(self.reader.catalogue.graph.targets) > 0
+        return self.reader.catalogue.link_count > 0
 
     @functools.cached_property
     def missing_pages(self) -> list[str]:

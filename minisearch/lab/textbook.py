@@ -42,7 +42,7 @@ class WhooshSystem:
             raise UsageError(f"Whoosh's scorers are {' and '.join(_WEIGHTINGS)}, not {scorer!r}.")
         self._reader, self._damping, self._ids = reader, damping, reader.catalogue.ids.all()
         self._searcher = _whoosh_index(reader, scratch).searcher(weighting=_WEIGHTINGS[scorer]())
-        self._standings = standings(self._pagerank(), len(reader.catalogue.graph.targets) > 0)
+        self._standings = standings(self._pagerank(), reader.catalogue.link_count > 0)
 
     def rank(self, text: str, k: int = 10, link_weight: float = 1.0) -> list[tuple[str, float]]:
         """The best `k` pages with any of the words."""
@@ -86,7 +86,7 @@ def _short_words() -> frozenset[str]:
 
 
 def _whoosh_index(reader: Reader, scratch: Path) -> Any:
-    folder = scratch / f"whoosh-{xxhash.xxh3_64_hexdigest(repr(reader.manifest.checksums).encode())}"
+    folder = scratch / f"whoosh-{xxhash.xxh3_64_hexdigest(repr(reader.manifest.files).encode())}"
     if not folder.exists():
         scratch.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(prefix="whoosh-", dir=scratch))

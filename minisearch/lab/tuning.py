@@ -190,7 +190,7 @@ def _tunable(bench: Bench) -> dict[str, float]:
     name, present = bench.settings.scorer, _values_in(bench.settings, bench.settings.scorer)
     scorer, wanted = named_scorer(name), {"link_weight"} if bench.has_links else set()
     if scorer.uses_fields and not scorer.divergence:
-        filled = bench.reader.lengths.max(axis=0)
+        filled = [column.max() for column in bench.reader.lengths]
         wanted |= {"k1", "b", *(field for field, is_filled in zip(FIELDS, filled, strict=True) if is_filled)}
     if not wanted:
         raise UsageError(f"There is nothing to tune: {bench.name} has no links, and {name} has no settings.")

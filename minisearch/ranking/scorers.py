@@ -6,6 +6,7 @@ for the page: x / (x + k1) for the BM25 family, and x itself for a TF-IDF scheme
 relies only on neither factor being negative.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -52,20 +53,25 @@ class Scorer:
     def uses_fields(self) -> bool:
         return len(self.weights) > 1
 
-    def field_scales(self, lengths: Array) -> Array:
-        """BM25F's length normalisation (Robertson, Zaragoza and Taylor, 2004), by page and field."""
-        weights = np.array([self.weights.get(name, 0.0) for name in FIELDS])
-        slopes = np.full(len(FIELDS), self.label_b)
-        slopes[[TEXT_FIELD, TITLE_FIELD, URL_FIELD]] = self.b, self.title_b, self.title_b
+    def field_scales(self, lengths: Sequence[Array]) -> list[Array]:
+        """BM25F's length normalisation (Robertson, Zaragoza and Taylor, 2004), by field and page."""
+        return [self._scales(number, column) for number, column in enumerate(lengths)]
+
+    def _scales(self, number: int, lengths: Array) -> Array:
+        weight = self.weights.get(FIELDS[number], 0.0)
+        slopes = {TEXT_FIELD: self.b, TITLE_FIELD: self.title_b, URL_FIELD: self.title_b}
+        slope, total = slopes.get(number, self.label_b), int(lengths.sum())
+        pages = len(lengths)
+        if not (weight and total):  # the same for every page, so there is no need to fill an array
+            lengths = lengths[:1]
         # Means are over the pages that have the field, or one that few have would always seem long.
-        holders = np.count_nonzero(lengths, axis=0)
-        holders[TEXT_FIELD] = len(lengths)
-        means = np.maximum(lengths.sum(axis=0), 1) / np.maximum(holders, 1)
-        scales: Array = weights / (1 - slopes + slopes * np.maximum(lengths, 1e-9) / means)
-        if self.divergence:
-            shortness = means[TEXT_FIELD] / np.maximum(lengths[:, TEXT_FIELD], 1)
-            scales[:, TEXT_FIELD] = weights[TEXT_FIELD] * np.log2(1 + self.divergence * shortness)
-        return scales
+        holders = pages if number == TEXT_FIELD else np.count_nonzero(lengths)
+        mean = max(total, 1) / max(holders, 1)
+        if self.divergence and number == TEXT_FIELD:
+            scales = weight * np.log2(1 + self.divergence * (mean / np.maximum(lengths, 1)))
+        else:
+            scales = weight / (1 - slope + slope * np.maximum(lengths, 1e-9) / mean)
+        return scales if len(scales) == pages else np.broadcast_to(scales, pages)
 
 
 _BM25F = Scorer(

@@ -89,7 +89,7 @@ class Express(threading.local):
             impacts,
             scratch.scratch._replace(cursors=np.empty(slots.size, CURSOR)),
             np.empty(_MOST_RESULTS, RESULT),
-            *reader.catalogue.ids.arrays(),
+            *reader.catalogue.ids.arrays,
             np.empty(_ID_BYTES, np.uint8),
             np.empty(_MOST_RESULTS),
         )

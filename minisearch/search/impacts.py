@@ -1,9 +1,11 @@
 """What one posting is worth to a scorer, and the bounds on that which let a search skip blocks."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from minisearch.index.arrays import is_constant
 from minisearch.index.blocks import (
     COUNTS,
     DISTANCE,
@@ -38,11 +40,11 @@ class Impacts(NamedTuple):
     uses_fields: bool
 
 
-def prepare_impacts(reader: Reader, scorer: Scorer, scales: Array, standings: Array) -> Impacts:
-    """`scales` is what a count is multiplied by, for each page and field."""
+def prepare_impacts(reader: Reader, scorer: Scorer, scales: Sequence[Array], standings: Array) -> Impacts:
+    """`scales` is what a count is multiplied by, for each field and page."""
     return Impacts(
-        np.ascontiguousarray(scales[:, TEXT_FIELD]),
-        np.ascontiguousarray(scales if scorer.uses_fields else scales[:0], np.float32),
+        np.require(scales[TEXT_FIELD], requirements=["C", "W"]),
+        _by_page(scales) if scorer.uses_fields else np.empty((0, FIELD_COUNT), np.float32),
         standings,
         np.zeros((len(reader.term_documents), 2), np.float32),
         np.empty((len(reader.postings.block_lasts), 3), np.float32),
@@ -52,6 +54,16 @@ def prepare_impacts(reader: Reader, scorer: Scorer, scales: Array, standings: Ar
         float(scorer.stem_share),
         scorer.uses_fields,
     )
+
+
+def _by_page(scales: Sequence[Array]) -> Array:
+    """The kernels take the text's scales from an array of their own."""
+    table = np.empty((len(scales[TEXT_FIELD]), FIELD_COUNT), np.float32)
+    table[:] = np.array([column[0] for column in scales], np.float32)
+    for field in range(1, FIELD_COUNT):
+        if not is_constant(scales[field]):
+            table[:, field] = scales[field]
+    return table
 
 
 @helper

@@ -57,7 +57,7 @@ class Scales:
         function_words = key_table(list(FUNCTION_WORDS), np.zeros(1), np.zeros(1))
         self.vocabulary = Vocabulary(reader.lexicon.keys, function_words, reader.lexicon.stemmers)
         self._tally = np.array(
-            [(*(getattr(scorer, name) for name in SHARES), len(reader.lengths), 0, 0, 0)], TALLY
+            [(*(getattr(scorer, name) for name in SHARES), reader.document_count, 0, 0, 0)], TALLY
         ).tobytes()
         self.named, self.text_only = scorer.line_name > 0, not scorer.uses_fields
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from minisearch.errors import UsageError
+from minisearch.index.arrays import widened
 from minisearch.index.reader import Reader, open_reader
 from minisearch.index.standing import RankedGraph
 from minisearch.kernel import Array
@@ -62,15 +63,13 @@ class Index:
     def __init__(self, reader: Reader, settings: Settings, ranks: Array | None = None) -> None:
         self.reader, self.settings = reader, settings
         catalogue = reader.catalogue
-        self._has_links = len(catalogue.graph.targets) > 0
+        self._has_links = catalogue.link_count > 0
         choose_scorer(settings.scorer, settings)
         self._thesaurus = Thesaurus(settings)
         self._takes_words_as_typed = not (settings.synonyms or settings.pins)
         self._completer = Completer(reader)
         self._pins = {_pin_key(query): self._find_pinned(ids) for query, ids in settings.pins.items()}
-        # Each position takes at least a byte of its block.
-        most_positions = int(np.diff(reader.postings.block_offsets).max(initial=1))
-        scratch = ScratchKeeper(most_positions, np.ascontiguousarray(reader.lengths[:, TITLE_FIELD]))
+        scratch = ScratchKeeper(reader.most_positions, widened(reader.lengths[TITLE_FIELD], np.int32))
         ranks = catalogue.pagerank if ranks is None else ranks
         self._ground = Ground(reader, standings(ranks, self._has_links), scratch)
         self._vectors = PageVectors(reader)

@@ -36,9 +36,9 @@ class Highlighter:
         self, reader: Reader, query: Query, phrases: Sequence[InOrder], scratch: Scratch, document: int
     ) -> None:
         self._reader, self._clauses, self._phrases, self._document = reader, query.clauses, phrases, document
-        first, end = reader.passage_starts[document], reader.passage_starts[document + 1]
-        self.passages = reader.passages[first:end]
-        self._marks, self._scores = np.zeros(reader.extents[document] + 1, np.uint8), np.zeros(end - first)
+        self.passages = reader.passages_of(document)
+        self._marks = np.zeros(reader.extents[document] + 1, np.uint8)
+        self._scores = np.zeros(len(self.passages))
         self._is_in_title, self._is_whole_page, self._best, self._best_label = score_passages(
             reader.postings, query, scratch, document, self.passages, self._marks, self._scores
         )

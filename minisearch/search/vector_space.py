@@ -32,7 +32,7 @@ class VectorRanker(Ranker):
 
     @functools.cached_property
     def impacts(self) -> Impacts:
-        scales = (self._norms / self._divisors)[:, np.newaxis]
+        scales = [self._norms / self._divisors]
         return prepare_impacts(self.ground.reader, self.scorer, scales, self.ground.standings)
 
     def link_scale(self, query: Query) -> float:

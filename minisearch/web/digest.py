@@ -43,6 +43,6 @@ def digest_of(index: Index, page: PageView) -> Digest:
 
 def warm_digests(index: Index) -> None:
     """Digest a page of middling length, so that no visitor waits for kernels and dictionaries to load."""
-    for document in index.reader.lengths[:, TEXT_FIELD].argsort()[len(index) // 2 :][:1].tolist():
+    for document in index.reader.lengths[TEXT_FIELD].argsort()[len(index) // 2 :][:1].tolist():
         if page := index.page(index.reader.catalogue.ids[document]):
             digest_of(index, page)

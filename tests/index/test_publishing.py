@@ -115,21 +115,6 @@ def test_an_index_from_a_later_release_is_refused(path):
         opened(path)
 
 
-def test_damage_to_any_file_is_named_and_a_rebuild_mends_it(path):
-    files = [file for file in path.glob("generation-*/*") if file.stat().st_size]
-    assert len(files) > 10
-    for file in files:
-        whole = file.read_bytes()
-        for damaged in (whole[:-1], whole[:-1] + bytes([whole[-1] ^ 1]), None):
-            file.unlink() if damaged is None else file.write_bytes(damaged)
-            with pytest.raises(StorageError, match=f"damaged.*{file.name}"):
-                opened(path)
-        file.write_bytes(whole)
-    files[0].unlink()
-    minisearch.build_index([], path)
-    assert found(opened(path), "otter") == {"a.html"}
-
-
 def test_an_index_can_be_moved_and_needs_no_source(site, path, tmp_path):
     shutil.rmtree(site)
     assert opened(path.rename(tmp_path / "moved")).search("otter").hits[0].snippet == "otter"

@@ -19,7 +19,7 @@ SITE = {
 
 
 def files_of(index):
-    return {name: value for name, value in read_manifest(index).checksums.items() if name != "report.json"}
+    return {name: value for name, value in read_manifest(index).files.items() if name != "report.json.zst"}
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_rebuild_writes_the_same_files_as_a_build(tmp_path, monkeypatch, mends
 
 def test_a_rebuild_in_place_needs_only_the_store(index, tmp_path):
     whole = files_of(index)
-    for name in ("pagerank.npy", "lengths.npy", "report.json"):
+    for name in ("pagerank.npy", "length_text.npy", "report.json.zst"):
         (read_manifest(index).folder(index) / name).unlink()
     rebuild_from_store(index)
     assert files_of(index) == whole

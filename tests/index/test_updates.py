@@ -47,8 +47,8 @@ def test_any_series_of_updates_gives_the_files_of_a_fresh_build(site, tmp_path, 
         updated = minisearch.build_index([], index, jobs=jobs)
         fresh = minisearch.build_index(site, tmp_path / f"fresh{step}", jobs=jobs)
         assert updated.parsed == len(written) + 1 < fresh.parsed
-        ours, theirs = (read_manifest(each).checksums for each in (index, tmp_path / f"fresh{step}"))
-        assert {name for name in theirs if ours[name] != theirs[name]} == {"report.json"}
+        ours, theirs = (read_manifest(each).files for each in (index, tmp_path / f"fresh{step}"))
+        assert {name for name in theirs if ours[name] != theirs[name]} == {"report.json.zst"}
 
 
 def test_with_no_change_nothing_is_written_and_the_report_stands(site, tmp_path):
@@ -77,7 +77,7 @@ def test_a_new_base_url_reaches_unchanged_pages(site, tmp_path):
     assert {hit.url.rpartition("/")[0] for hit in hits} == {"https://port.example"}
 
 
-@pytest.mark.parametrize("name", ["text.zst", "postings.bin", "stamps.npy"])
+@pytest.mark.parametrize("name", ["text.zst", "postings.bin", "stamps.npy.zst"])
 def test_a_refresh_mends_a_damaged_index(site, tmp_path, name):
     first = minisearch.build_index(site, tmp_path / "index")
     (tmp_path / "index/generation-1" / name).write_bytes(b"damaged")

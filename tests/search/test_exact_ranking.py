@@ -124,7 +124,7 @@ def test_a_thousand_equal_pages_come_in_the_order_they_were_given(build, tmp_pat
 
 
 def test_one_process_writes_the_same_files_as_two(index, build_in_batches):
-    assert build_in_batches(jobs=1).reader.manifest.checksums == index.reader.manifest.checksums
+    assert build_in_batches(jobs=1).reader.manifest.files == index.reader.manifest.files
 
 
 def test_the_size_of_a_batch_changes_no_result(site, index, build):
