@@ -1,5 +1,6 @@
 """One search's state, and the trial of one page that might be among the best."""
 
+import math
 from typing import NamedTuple
 
 from minisearch.index.blocks import Postings
@@ -7,6 +8,7 @@ from minisearch.kernel import Array, helper
 from minisearch.search.cursors import NEEDED, SUFFICIENT, Query, Scratch, holds
 from minisearch.search.heap import offer
 from minisearch.search.impacts import Impacts, clause_score
+from minisearch.search.lanes import prefetch
 from minisearch.search.matching import passes
 from minisearch.search.nearness import nearness_bound, nearness_score
 
@@ -35,19 +37,32 @@ def threshold(best: Array) -> float:
 
 
 @helper
+def prefetch_levels(search: Search, document: int) -> None:
+    cursors, levels = search.scratch.cursors, search.impacts.sketches.levels
+    for turn in range(search.listed, search.scoring):
+        prefetch(levels, cursors[cursors[turn].clause].sketch * levels.shape[1] + document)
+
+
+@helper
+def sketched_bound(search: Search, document: int) -> float:
+    """The most that the common terms add to a page's score; -inf if it lacks one that is needed."""
+    cursors, total = search.scratch.cursors, 0.0
+    for turn in range(search.scoring - 1, search.listed - 1, -1):
+        cursor = cursors[cursors[turn].clause]
+        cursor.level = level = search.impacts.sketches.levels[cursor.sketch, document]
+        absent = -math.inf if cursor.role & NEEDED else 0.0
+        total += level * cursor.step + cursor.bonus if level else absent
+        cursors[turn].unread_bound = total
+    return total
+
+
+@helper
 def try_page(search: Search, first_turn: int, document: int) -> None:
     """Score a page that has no term of an earlier turn, giving up as soon as it cannot reach the top."""
     postings, impacts, query, scratch, link_weight, best, listed, scoring, stamp = search
     cursors = scratch.cursors
-    sketched = 0.0
-    for turn in range(scoring - 1, listed - 1, -1):
-        cursor = cursors[cursors[turn].clause]
-        cursor.level = impacts.sketches.levels[cursor.sketch, document]
-        if not cursor.level and cursor.role & NEEDED:
-            return
-        sketched += cursor.level * cursor.step + (cursor.level > 0) * cursor.bonus
-        cursors[turn].unread_bound = sketched
-    if scratch.visits[document] == stamp:
+    sketched = sketched_bound(search, document)
+    if sketched < 0 or scratch.visits[document] == stamp:
         return
     scratch.visits[document] = stamp
     link_score = link_weight * impacts.standings[document] if link_weight else 0.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
 from minisearch.kernel import Array, Record, helper
-from minisearch.search.sketches import CHUNK
+from minisearch.search.sketches import CHUNK, chunk_counts
 
 # Bits of a clause's role.
 SUFFICIENT = 1  # a page that has the term matches
@@ -55,8 +55,10 @@ class Scratch(NamedTuple):
     readings: Array
     visits: Array  # for each document, the stamp of the last search that looked at it; then the last stamp
     title_lengths: Array
-    sums: Array  # of sketches, for a chunk's pages
-    ceilings: Array  # and for each chunk
+    list_sums: Array  # a sweep's sums for each page and, at most, for each chunk; zeros between searches
+    list_peaks: Array
+    ceilings: Array  # for each chunk, the highest bound of a page that has not been tried
+    chunks: Array
 
 
 class ScratchKeeper(threading.local):
@@ -64,14 +66,17 @@ class ScratchKeeper(threading.local):
 
     def __init__(self, most_positions: int, title_lengths: Array) -> None:
         pages = len(title_lengths)
+        chunks, padded = chunk_counts(pages)
         self.scratch = Scratch(
             np.empty(64, CURSOR),
             np.empty(most_positions, np.int32),
             np.empty(MAX_PHRASE_TOKENS, READING),
             np.zeros(pages + 1, np.uint8),
             title_lengths,
-            np.empty(CHUNK, np.int32),
-            np.empty(-(-pages // CHUNK), np.int32),
+            np.zeros(chunks * CHUNK, np.int32),
+            np.zeros(padded, np.int32),
+            np.empty(padded, np.int32),
+            np.empty(padded, np.int32),
         )
 
     def for_query(self, query: Query) -> Scratch:
@@ -118,7 +123,9 @@ def _seek(postings: Postings, cursor: Record, document: int) -> None:
         cursor.block, cursor.row = low, -1
     offset, last = postings.block_offsets[cursor.block], lasts[cursor.block]
     row = cursor.row + 1
-    span = row_count(postings.data, offset) - row
+    # Lists of like length often advance by one row.
+    is_near = read_cell(postings.data, offset, row, DISTANCE) <= last - document
+    span = 1 if is_near else row_count(postings.data, offset) - row
     while span > 1:  # a bisection with no branch to mispredict
         half = span >> 1
         row += half * (read_cell(postings.data, offset, row + half - 1, DISTANCE) > last - document)

@@ -81,6 +81,14 @@ def _impacts(data: Array, impacts: Impacts, offset: int, row: int, document: int
 
 
 @helper
+def impact_bound(data: Array, impacts: Impacts, query: Query, offset: int, row: int, document: int) -> float:
+    """For any form of the word."""
+    overall, about = _impacts(data, impacts, offset, row, document)
+    bound: float = (overall + query.about_share * about) * _ROUND_UP
+    return bound
+
+
+@helper
 def clause_score(data: Array, impacts: Impacts, query: Query, clause: Record, cursor: Record) -> float:
     overall, about = _impacts(data, impacts, cursor.offset, cursor.row, cursor.document)
     score: float = clause.weight * (overall + query.about_share * about)
@@ -129,7 +137,7 @@ def _find_bounds(postings: Postings, impacts: Impacts, term: int) -> None:
             for column, value in enumerate((overall, about, standing)):
                 impacts.block_bounds[block, column] = value * _ROUND_UP
             highest, highest_about = max(highest, overall), max(highest_about, about)
-    for chunk in range(peaks.shape[1] if sketch else 0):
+    for chunk in range(levels.shape[1] // CHUNK if sketch else 0):
         peak, own = levels[sketch, chunk * CHUNK], levels[sketch, chunk * CHUNK :]
         for place in range(CHUNK):
             peak = max(peak, own[place])

@@ -61,23 +61,26 @@ def passes(postings: Postings, query: Query, scratch: Scratch, document: int) ->
 def _phrase_start(data: Array, words: Array, scratch: Scratch) -> int:
     """The first position of a phrase, or -1. `words` holds its clauses, then their positions within it."""
     readings = scratch.readings[: len(words) // 2]
-    for number, reading in enumerate(readings):
+    for number in range(len(readings)):
         cursor = scratch.cursors[words[number]]
-        reading.at, reading.end = position_span(data, cursor.offset, cursor.row)
+        at, end = position_span(data, cursor.offset, cursor.row)
+        turn = number
+        while turn and readings[turn - 1].end - readings[turn - 1].at > end - at:
+            readings[turn] = readings[turn - 1]
+            turn -= 1
+        reading = readings[turn]
+        reading.at, reading.end, reading.position = at, end, -1
         reading.place = words[len(readings) + number] - words[len(readings)]
-        reading.position = -1
-    # Each word in turn moves up to where the phrase could start, until all agree.
-    start = agreeing = number = 0
-    while agreeing < len(readings):
-        reading = readings[number]
-        wanted = start + reading.place
-        if reading.position < wanted:
-            reading.position, reading.at = skip_positions(
-                data, reading.at, reading.end, max(reading.position, 0), wanted
-            )
-        if reading.position < wanted:
-            return -1
-        agreeing = agreeing + 1 if reading.position == wanted else 1
-        start = reading.position - reading.place
-        number = number + 1 if number + 1 < len(readings) else 0
+    # Rarest first, each word moves up to where the phrase could start. One that overshoots starts it anew.
+    start = turn = 0
+    while turn < len(readings):
+        reading = readings[turn]
+        wanted, position = start + reading.place, reading.position
+        if position < wanted:
+            position, reading.at = skip_positions(data, reading.at, reading.end, max(position, 0), wanted)
+            if position < 0:
+                return -1
+            reading.position = position
+        start = position - reading.place
+        turn = turn + 1 if position == wanted or not turn else 0
     return start

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.kernel import Array, helper
+from minisearch.search.lanes import LANES
 
-CHUNK = 64  # pages whose highest level is kept too
+CHUNK = LANES  # pages whose highest level is kept too
 TOP_LEVEL = 255
 STANDINGS = 0  # the row that sketches PageRank's part, so a term's row is never 0
 _RAREST = 1 / 128  # of the pages; a shorter list is as quickly read itself
@@ -25,15 +26,20 @@ class Sketches(NamedTuple):
     peaks: Array  # by row and chunk
 
 
+def chunk_counts(pages: int) -> tuple[int, int]:
+    """How many chunks these pages fill, and that rounded up, since chunks too are taken in chunks."""
+    return -(-pages // CHUNK), -(-pages // CHUNK**2) * CHUNK
+
+
 def blank_sketches(holders: Array, standings: Array) -> Sketches:
-    chunks = -(-len(standings) // CHUNK)
+    chunks, padded = chunk_counts(len(standings))
     common = np.flatnonzero(holders >= max(2, _RAREST * len(standings)))
     common = common[np.argsort(-holders[common], kind="stable")[: _MOST_BYTES // (chunks * CHUNK)]]
     rows = np.zeros(len(holders), np.int32)
     rows[common] = np.arange(1, len(common) + 1)
-    levels, peaks = (np.zeros((len(common) + 1, width), np.uint8) for width in (chunks * CHUNK, chunks))
+    levels, peaks = (np.zeros((len(common) + 1, width), np.uint8) for width in (chunks * CHUNK, padded))
     levels[STANDINGS, : len(standings)] = np.ceil(standings * TOP_LEVEL)
-    peaks[STANDINGS] = levels[STANDINGS].reshape(chunks, CHUNK).max(axis=1)
+    peaks[STANDINGS, :chunks] = levels[STANDINGS].reshape(chunks, CHUNK).max(axis=1)
     return Sketches(rows, levels, peaks)
 
 

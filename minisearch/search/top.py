@@ -1,19 +1,23 @@
 """The exact top k, by block-max MaxScore (Turtle and Flood, 1995; Ding and Suel, 2011).
 
 Rare terms take turns to lead, strongest first. Each page of the leading list that no earlier one had is
-looked up for the other terms, for as long as it could still beat the k-th best score. Common terms come
-last, all in one sweep. The search ends when the terms that have not led could not do that together.
+looked up for the other terms, for as long as it could still beat the k-th best score. The search ends when
+the terms that have not led could not do that together. Common terms, and lists of like length, do not
+lead: they are left to one sweep.
 """
 
-from minisearch.index.blocks import COUNTS, DISTANCE, Postings, read_cell, row_count
+from minisearch.index.blocks import Postings
 from minisearch.kernel import Array, helper, kernel
-from minisearch.search.candidates import Search, threshold, try_page
+from minisearch.search.candidates import Search, threshold
 from minisearch.search.cursors import COVERS, NEEDED, SUFFICIENT, Query, Scratch, holds, rewind
 from minisearch.search.heap import clear, offer, pop, ranks_above
-from minisearch.search.impacts import Impacts, block_bound, clause_score, prepare_cursor
+from minisearch.search.impacts import Impacts, clause_score, prepare_cursor
+from minisearch.search.leading import lead
 from minisearch.search.matching import passes
 from minisearch.search.nearness import MOST_NEARNESS, nearness_score
 from minisearch.search.sweep import sweep
+
+_READS_PER_LOOK_UP = 4
 
 
 @kernel
@@ -28,10 +32,10 @@ def find_top(
     for turn in range(min(_add_up_bounds(search), listed + 1)):
         if scratch.cursors[turn].bound_from_here + link_weight < threshold(best):
             break
-        if turn < listed:
-            _lead(search, turn)
-        else:
-            sweep(search)
+        if turn == listed or not _is_worth_leading(search, turn):
+            sweep(search, turn)
+            break
+        lead(search, turn)
     if not query.is_covered:
         _offer_wordless(search)
     for end in range(len(best) - 1, 0, -1):
@@ -97,37 +101,26 @@ def _add_up_bounds(search: Search) -> int:
 
 
 @helper
+def _is_worth_leading(search: Search, turn: int) -> bool:
+    """Leading looks each of its pages up in the later lists, where a sweep reads each list once."""
+    cursors, clauses, blocks = search.scratch.cursors, search.query.clauses, search.postings.term_blocks
+    balance = 0
+    for later in range(turn, search.listed):
+        clause = clauses[cursors[later].clause]
+        if clause.role & NEEDED:
+            return True
+        size = blocks[clause.term + 1] - blocks[clause.term]
+        balance += size if later > turn else -size * _READS_PER_LOOK_UP * (search.listed - turn - 1)
+    return balance >= 0
+
+
+@helper
 def _next_stamp(visits: Array) -> int:
     if visits[-1] == 255:
         for document in range(len(visits)):
             visits[document] = 0
     visits[-1] += 1
     return int(visits[-1])
-
-
-@helper
-def _lead(search: Search, turn: int) -> None:
-    postings, impacts, query, scratch, link_weight, best, listed, scoring, _ = search
-    data, cursors = postings.data, scratch.cursors
-    rewind(postings, query, cursors)
-    clause, cursor = query.clauses[cursors[turn].clause], cursors[cursors[turn].clause]
-    from_others = cursor.bonus + (cursors[turn + 1].bound_from_here if turn + 1 < scoring else 0.0)
-    partner = cursor  # the next list that every match is in, if there is one: no use trying pages before it
-    for later in range(listed - 1, turn, -1):
-        if cursors[cursors[later].clause].role & NEEDED:
-            partner = cursors[cursors[later].clause]
-    for block in range(cursor.block, cursor.end_block):
-        offset, last = postings.block_offsets[block], postings.block_lasts[block]
-        if last < partner.document:
-            continue
-        if block_bound(impacts, query, clause, block, link_weight) + from_others < threshold(best):
-            continue
-        cursor.block, cursor.offset = block, offset
-        for row in range(row_count(data, offset)):
-            document = last - read_cell(data, offset, row, DISTANCE)
-            if document >= partner.document and (not query.text_only or read_cell(data, offset, row, COUNTS)):
-                cursor.row, cursor.document = row, document
-                try_page(search, turn, document)
 
 
 @helper
