@@ -22,8 +22,8 @@ class Contents:
 
     def add_query(self, path: Path, line: int, name: str, text: str) -> None:
         text = " ".join(text.split())
-        if not name or not text:
-            raise malformed(path, line, f"the query has no {'text' if name else 'id'}")
+        if not name:  # one without text is kept, and reported as unanswered
+            raise malformed(path, line, "the query has no id")
         if self.queries.setdefault(name, text) != text:
             raise malformed(path, line, f"another query already has the id {quoted(name)}")
 
