@@ -84,9 +84,10 @@ class Packed:
     def __init__(self, folder: Path, name: str) -> None:
         self._data = memoryview(map_bytes(folder / f"{name}.npy.zst"))
 
-    def unpack(self, dtype: npt.DTypeLike) -> Array:
+    def unpack(self, dtype: npt.DTypeLike | None = None) -> Array:
+        """In its narrow type, unless another is given."""
         array = np.load(io.BytesIO(zstandard.decompress(self._data)), allow_pickle=False)
-        return frozen(array.astype(dtype, copy=False))
+        return frozen(np.asarray(array, dtype))
 
 
 def save_strings(folder: Path, name: str, strings: Iterable[str]) -> None:

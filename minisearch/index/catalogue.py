@@ -91,8 +91,11 @@ class Urls:
         return self._ids[number] if self._is_id[number] else self._others[number]
 
     def all(self) -> list[str]:
-        rows = zip(self._is_id, self._ids.all(), self._others.all(), strict=True)
-        return [name if is_id else url for is_id, name, url in rows]
+        urls = self._others.all()
+        if np.any(self._is_id):
+            rows = zip(self._is_id, self._ids.all(), urls, strict=True)
+            urls = [name if is_id else url for is_id, name, url in rows]
+        return urls
 
     def find(self, url: str, numbers: Mapping[str, int]) -> int | None:
         number = numbers.get(url)
@@ -165,7 +168,8 @@ class Catalogue:
     @functools.cached_property
     def paths(self) -> Array:
         """Each document's path within its site, in lower case."""
-        urls, ids = self.urls.all(), self.ids.all()
-        paths = (path_of(url if "://" in url else f"x:///{url.lstrip('/')}") for url in urls)
-        lowered = [(path if url else name).lower() for path, url, name in zip(paths, urls, ids, strict=True)]
-        return np.array(lowered, np.dtypes.StringDType())
+        paths = [
+            (path_of(url if "://" in url else f"x:///{url.lstrip('/')}") if url else name).lower()
+            for url, name in zip(self.urls.all(), self.ids.all(), strict=True)
+        ]
+        return np.array(paths, np.dtypes.StringDType())

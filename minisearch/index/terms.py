@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from minisearch.graph.links import starts_of
 from minisearch.index.arrays import Packed, frozen, map_array, map_bytes, pack_arrays, save_arrays
 from minisearch.index.blocks import BLOCK_SIZE, Postings
 from minisearch.kernel import Array
@@ -35,14 +34,15 @@ def write_terms(
 class Terms:
     def __init__(self, folder: Path) -> None:
         self.documents = Packed(folder, "term_documents").unpack(np.int32)
-        self.text_documents = frozen(
-            self.documents - Packed(folder, "term_hidden_documents").unpack(np.int32)
-        )
-        sizes = Packed(folder, "block_sizes").unpack(np.int64)
+        hidden = Packed(folder, "term_hidden_documents").unpack()
+        self.text_documents = frozen(np.subtract(self.documents, hidden, dtype=np.int32))
+        sizes = Packed(folder, "block_sizes").unpack()
+        offsets = np.zeros(len(sizes) + 1, np.int64)
+        offsets[1:] = sizes
         self.largest_block = int(sizes.max(initial=1))
         self.postings = Postings(
             np.frombuffer(map_bytes(folder / POSTINGS), np.uint8),
-            frozen(starts_of(sizes)),
+            frozen(np.cumsum(offsets, out=offsets)),
             map_array(folder, "block_lasts"),
             frozen(first_blocks(self.documents)),
         )
