@@ -38,6 +38,7 @@ _MENDS = click.Choice(["navigation", "advertising", "freshness", "traps"])
 )
 @click.option("--mend", "mended", multiple=True, type=_MENDS, help="Turn one back on.")
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: one per core]")
+@click.option("--cluster", metavar="ADDRESS", help="Parse and invert on the workers of this Dask scheduler.")
 @click.option("--replace", is_flag=True, help="Forget the sources and options that the index remembers.")
 @json_option
 def index(
@@ -50,6 +51,7 @@ def index(
     unmended: tuple[str, ...],
     mended: tuple[str, ...],
     jobs: int | None,
+    cluster: str | None,
     replace: bool,
     as_json: bool,
 ) -> None:
@@ -68,7 +70,7 @@ def index(
     mends = dict.fromkeys(unmended, False) | dict.fromkeys(mended, True)
     with progress_bar() as progress:
         report = minisearch.build_index(
-            described, index_path, replace, mends=mends, jobs=jobs, progress=progress
+            described, index_path, replace, mends=mends, jobs=jobs, cluster=cluster, progress=progress
         )
     if as_json:
         print_json(report)

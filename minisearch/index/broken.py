@@ -17,10 +17,10 @@ def broken_links(
     sources: Array, target_numbers: Array, targets: Sequence[Target], hosts: set[str]
 ) -> list[tuple[int, str]]:
     """Of links whose targets were not found: each document, with each such address that it has."""
-    pairs = np.unique(sources.astype(np.int64) << 32 | target_numbers, return_counts=True)[0]
-    numbers = (pairs & 0xFFFFFFFF).tolist()
-    names = {number: _name(targets[number], hosts) for number in set(numbers)}
-    return [(page, names[at]) for page, at in zip((pairs >> 32).tolist(), numbers, strict=True) if names[at]]
+    names = {at: _name(targets[at], hosts) for at in np.flatnonzero(np.bincount(target_numbers)).tolist()}
+    within = np.isin(target_numbers, [number for number, name in names.items() if name])
+    pairs = np.unique(sources[within].astype(np.int64) << 32 | target_numbers[within], return_counts=True)[0]
+    return [(pair >> 32, names[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
 
 
 def _name(target: Target, hosts: set[str]) -> str:

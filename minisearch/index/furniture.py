@@ -1,32 +1,38 @@
 """Marks as furniture the blocks that a site's template repeats, when its markup does not say so."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from minisearch.index.numbering import numbering
 from minisearch.index.templates import Site, repeated_pieces
 from minisearch.kernel import Array, helper, kernel
 from minisearch.page import CONTENT_BIT, MAIN_HEADING
 
+_NO_TEMPLATE = -1
 _LONGEST_LABEL = 40  # bytes; shorter repeats amid content, like "Returns" or "In stock", are content
 _MOST_OWN_BYTES_IN_BAR = 300
 _REPEATED, _REPEATED_LINKS, _OWN_BYTES = range(3)
 
 
-def mark_furniture(blocks: Array, block_starts: Array, sites: Sequence[Site]) -> None:
-    """Clear CONTENT_BIT in the kind of each such block."""
-    hashes = blocks["hash"]
-    most_blocks = int(np.diff(block_starts).max()) + 1
-    sums, stack = np.zeros((most_blocks, 3), np.int64), np.empty(most_blocks, np.int64)
-    doomed = np.empty(most_blocks, np.bool_)
+class Furniture:
+    """Knows which blocks repeat around each page. `hashes_of` gives those of one page's blocks."""
 
-    def hashes_of(page: int) -> list[int]:
-        found: list[int] = hashes[block_starts[page] : block_starts[page + 1]].tolist()
-        return found
+    def __init__(self, sites: Sequence[Site], page_count: int, hashes_of: Callable[[int], list[int]]) -> None:
+        self._template_of = np.full(page_count, _NO_TEMPLATE)
+        numbers = numbering()
+        for pages, repeated in repeated_pieces(sites, hashes_of):
+            self._template_of[pages] = numbers[frozenset(repeated)]
+        self._templates = [np.array(sorted(repeated), np.uint64) for repeated in numbers]
 
-    for pages, repeated in repeated_pieces(sites, hashes_of):
-        known = np.array(sorted(repeated), np.uint64)
-        _mark_pages(blocks, block_starts, np.array(pages), known, sums, stack, doomed)
+    def mark(self, pages: slice, blocks: Array, block_starts: Array) -> None:
+        """Clear CONTENT_BIT in the kind of each such block of these pages."""
+        most_blocks = int(np.diff(block_starts).max(initial=0)) + 1
+        sums, stack = np.zeros((most_blocks, 3), np.int64), np.empty(most_blocks, np.int64)
+        doomed, templates = np.empty(most_blocks, np.bool_), self._template_of[pages]
+        for template in set(templates.tolist()) - {_NO_TEMPLATE}:
+            own = np.flatnonzero(templates == template)
+            _mark_pages(blocks, block_starts, own, self._templates[template], sums, stack, doomed)
 
 
 @kernel

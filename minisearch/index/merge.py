@@ -1,6 +1,8 @@
 """The last stage of a build: merge the runs into blocks of postings."""
 
 import itertools
+from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.graph.links import starts_of
-from minisearch.index.arrays import map_bytes
 from minisearch.index.bits import PADDING, read_varint
 from minisearch.index.blocks import (
     BLOCK_SIZE,
@@ -20,16 +21,19 @@ from minisearch.index.blocks import (
     POSITIONS_END,
     write_table,
 )
-from minisearch.index.lexicon import form_bits, group_keys, write_lexicon
+from minisearch.index.lexicon import Forms, form_bits, group_keys, write_lexicon
 from minisearch.index.numbering import number_all, numbering
-from minisearch.index.runs import Run
+from minisearch.index.runs import BUCKET_COUNT, PIECE, Run, number_by_bucket
 from minisearch.index.shapes import write_shapes
+from minisearch.index.spool import Spool
 from minisearch.index.terms import POSTINGS, first_blocks, write_terms
 from minisearch.kernel import Array, helper, kernel
 from minisearch.page import FIELD_COUNT
+from minisearch.workers import ahead
 
-_SPOOL = "runs.tmp"
-_SLICE_BYTES = 4 << 20  # of runs, for one thread to merge at a time
+_SLICE_BYTES = 8 << 20  # of runs, for one thread to merge at a time
+_MOST_THREADS = 4  # more would only wait for the keys, which Python numbers
+_SHAPES = "lengths", "extents", "passages", "passage_counts"
 _MOST_ROW_BYTES = 20
 _SOURCE = COLUMN_COUNT  # a spare column of the table: where a row's positions are in the runs
 
@@ -38,6 +42,8 @@ _PIECE = np.dtype([("start", "i8"), ("end", "i8"), ("first_key", "i8"), ("first_
 
 
 class _Merge(NamedTuple):
+    """Some buckets of all the runs."""
+
     runs: Array
     pieces: Array  # sorted by term, then by document
     term_pieces: Array
@@ -52,87 +58,110 @@ class RunMerger:
     """Spools runs to disk as they arrive, in order of document."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._keys = numbering()
-        self._runs: list[Run] = []
-        self._run_keys: list[Array] = []
+        self._folder, self._spool = folder, Spool(folder)
+        self._bucket_offsets: list[Array] = []  # in the spool
+        self._first_documents = [0]
+        self._parts: defaultdict[str, list[Array]] = defaultdict(list)
+        self._keys: list[str] = []
+        self._term_keys: list[str] = []
 
     def add(self, run: Run) -> None:
-        with (self._folder / _SPOOL).open("ab") as spool:
-            spool.write(run.data)
-        self._run_keys.append(number_all(self._keys, run.keys))
-        self._runs.append(run._replace(keys=[], data=b""))
+        starts = np.array([[self._spool.append(stream)] for stream in run.streams])
+        self._bucket_offsets.append(starts + run.bucket_offsets)
+        self._first_documents.append(self._first_documents[-1] + len(run.lengths))
+        self._keep(**{name: getattr(run, name) for name in _SHAPES})
 
     def finish(self, jobs: int) -> None:
-        runs, run_keys = self._runs, np.concatenate(self._run_keys)
-        words = group_keys(list(self._keys))
-        term_count = len(words.term_keys)
-        pieces = self._pieces()
-        terms = words.terms[run_keys[pieces["first_key"]]]
-        documents = np.bincount(terms, np.concatenate([run.term_documents for run in runs]), term_count)
-        documents = documents.astype(np.int32)
-        term_blocks = first_blocks(documents)
+        jobs = min(jobs, _MOST_THREADS)
+        with ThreadPoolExecutor(jobs) as threads, (self._folder / POSTINGS).open("wb") as postings:
+            for merged in ahead(
+                (threads.submit(_merge_slice, each) for each in self._slices()), lambda: jobs
+            ):
+                postings.write(merged.result())
+            postings.write(bytes(PADDING))
+        self._spool.close()
+        joined = self._joined
+        write_terms(
+            self._folder,
+            *map(joined, ("term_documents", "term_text_documents", "block_sizes", "block_lasts")),
+        )
+        write_shapes(self._folder, **{name: joined(name) for name in _SHAPES})
+        words = Forms(self._keys, joined("key_terms"), joined("key_forms"), self._term_keys)
+        write_lexicon(self._folder, words, joined("key_uses"))
+
+    def _keep(self, **parts: Array) -> None:
+        for name, part in parts.items():
+            self._parts[name].append(part)
+
+    def _joined(self, name: str) -> Array:
+        return np.concatenate(self._parts.pop(name))
+
+    def _slices(self) -> Iterator[_Merge]:
+        offsets = np.array(self._bucket_offsets)  # by run, stream and bucket
+        cuts = np.flatnonzero(np.diff((offsets - offsets[..., :1]).sum((0, 1)) // _SLICE_BYTES))
+        for first, end in itertools.pairwise(sorted({0, *cuts.tolist(), BUCKET_COUNT})):
+            spans = offsets[..., [first, end]]
+            shares, lines, uses, runs = (self._spool.gather(each) for each in spans.swapaxes(0, 1).tolist())
+            key_terms, key_forms = self._number_keys(lines.tobytes().decode(), uses.view(np.int32))
+            shares = shares.view(PIECE)
+            pieces, ends = np.empty(len(shares), _PIECE), starts_of(shares["size"])
+            pieces["start"], pieces["end"] = ends[:-1], ends[1:]
+            pieces["first_key"] = starts_of(shares["key_count"])[:-1]
+            share_counts = (spans[:, 0, 1] - spans[:, 0, 0]) // PIECE.itemsize
+            pieces["first_document"] = np.repeat(self._first_documents[:-1], share_counts)
+            yield self._plan(runs, pieces, key_terms[pieces["first_key"]], shares["documents"], key_forms)
+
+    def _number_keys(self, lines: str, uses: Array) -> tuple[Array, Array]:
+        """Add a slice's keys to the vocabulary. Returns each line's term in the slice, and its form's bit."""
+        numbers = numbering()
+        keys = number_all(numbers, lines.split("\n")[:-1])
+        words = group_keys(list(numbers))
+        terms, buckets = number_by_bucket(words)
+        # In an order that does not depend on where the slices or the runs were cut.
+        order = np.argsort(terms, kind="stable")
+        self._keep(
+            key_terms=terms[order] + len(self._term_keys),
+            key_forms=words.forms[order],
+            key_uses=np.bincount(keys, uses, len(terms))[order],
+        )
+        self._keys += map(words.keys.__getitem__, order.tolist())
+        self._term_keys += map(words.term_keys.__getitem__, np.argsort(buckets, kind="stable").tolist())
+        return terms[keys], form_bits(words)[keys]
+
+    def _plan(self, runs: Array, pieces: Array, terms: Array, documents: Array, key_forms: Array) -> _Merge:
+        """`terms` and `documents` are the pieces'."""
+        term_documents = np.bincount(terms, documents).astype(np.int32)
+        term_blocks = first_blocks(term_documents)
         merge = _Merge(
-            np.frombuffer(map_bytes(self._folder / _SPOOL), np.uint8),
-            pieces[np.argsort(terms, kind="stable")],
-            starts_of(np.bincount(terms, minlength=term_count)),
-            form_bits(words)[run_keys],
+            runs,
+            pieces.take(np.argsort(terms, kind="stable")),
+            starts_of(np.bincount(terms)),
+            key_forms,
             term_blocks,
             np.empty(term_blocks[-1], np.int64),
             np.empty(term_blocks[-1], np.int32),
-            np.zeros(term_count, np.int32),
+            np.zeros(len(term_documents), np.int32),
         )
-        uses = np.bincount(run_keys, np.concatenate([run.key_uses for run in runs]), len(words.keys))
-        with ThreadPoolExecutor(jobs) as threads, (self._folder / POSTINGS).open("wb") as postings:
-            lexicon = threads.submit(write_lexicon, self._folder, words, uses)
-            cuts = _slice_terms(merge)
-            postings.writelines(threads.map(_merge_slice, itertools.repeat(merge), cuts[:-1], cuts[1:]))
-            postings.write(bytes(PADDING))
-            lexicon.result()
-        write_terms(self._folder, documents, merge.term_text_documents, merge.block_sizes, merge.block_lasts)
-        write_shapes(
-            self._folder,
-            lengths=np.concatenate([run.lengths for run in runs]),
-            extents=np.concatenate([run.extents for run in runs]),
-            passages=np.concatenate([run.passages for run in runs]),
-            passage_counts=np.concatenate([run.passage_counts for run in runs]),
+        self._keep(
+            term_documents=term_documents,
+            term_text_documents=merge.term_text_documents,
+            block_sizes=merge.block_sizes,
+            block_lasts=merge.block_lasts,
         )
-        del merge  # Windows will not delete a mapped file
-        (self._folder / _SPOOL).unlink()
-
-    def _pieces(self) -> Array:
-        pieces = np.empty(sum(len(run.term_keys) for run in self._runs), _PIECE)
-        filled = offset = key = document = 0
-        for run in self._runs:
-            own = pieces[filled : filled + len(run.term_keys)]
-            own["start"], own["end"] = offset + run.term_offsets[:-1], offset + run.term_offsets[1:]
-            own["first_key"], own["first_document"] = key + run.term_keys, document
-            filled += len(own)
-            offset += run.term_offsets[-1]
-            key += len(run.key_uses)
-            document += len(run.lengths)
-        return pieces
+        return merge
 
 
-def _slice_terms(merge: _Merge) -> list[int]:
-    bytes_before = starts_of(merge.pieces["end"] - merge.pieces["start"])[merge.term_pieces]
-    cuts = np.searchsorted(bytes_before, np.arange(0, bytes_before[-1], _SLICE_BYTES))
-    return sorted({*cuts.tolist(), len(merge.term_pieces) - 1})
-
-
-def _merge_slice(merge: _Merge, first_term: int, end_term: int) -> memoryview:
-    pieces = merge.pieces[merge.term_pieces[first_term] : merge.term_pieces[end_term]]
-    block_count = int(merge.term_blocks[end_term] - merge.term_blocks[first_term])
-    run_bytes = int((pieces["end"] - pieces["start"]).sum())  # a posting takes at least 5 of these
-    size = run_bytes + run_bytes // 5 * _MOST_ROW_BYTES + block_count * HEADER_BYTES + PADDING
+def _merge_slice(merge: _Merge) -> memoryview:
+    run_bytes = len(merge.runs)  # a posting takes at least 5 of these
+    size = run_bytes + run_bytes // 5 * _MOST_ROW_BYTES + len(merge.block_sizes) * HEADER_BYTES + PADDING
     data, table = np.empty(size, np.uint8), np.empty((COLUMN_COUNT + 1, BLOCK_SIZE), np.int64)
-    return data[: _merge_terms(merge, first_term, end_term, table, data)].data
+    return data[: _merge_terms(merge, table, data)].data
 
 
 @kernel
-def _merge_terms(merge: _Merge, first_term: int, end_term: int, table: Array, data: Array) -> int:
+def _merge_terms(merge: _Merge, table: Array, data: Array) -> int:
     size = 0
-    for term in range(first_term, end_term):
+    for term in range(len(merge.term_text_documents)):
         block, rows = merge.term_blocks[term], 0
         for number in range(merge.term_pieces[term], merge.term_pieces[term + 1]):
             piece = merge.pieces[number]

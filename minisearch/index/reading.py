@@ -1,5 +1,7 @@
 """Runs the first stage of a build over all sources, or over the pages that an index has stored."""
 
+import contextlib
+import functools
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,12 +10,12 @@ from minisearch.extract.addresses import likely_keys
 from minisearch.extract.html import read_html
 from minisearch.index.generations import Manifest
 from minisearch.index.store import PackedPages, StoreWriter, read_stamps
-from minisearch.index.survey import SiteSurvey, survey_batch
+from minisearch.index.survey import SiteSurvey, Survey, survey_batch
 from minisearch.index.updates import Previous, stored_batches
 from minisearch.page import Page
 from minisearch.sources.listing import Listing
-from minisearch.sources.source import Item, Progress, Skipped
-from minisearch.workers import map_in_order
+from minisearch.sources.source import Item, Progress, Skipped, Unreadable
+from minisearch.workers import WorkerDiedError, Workers, local_workers
 
 PAGE_OVERHEAD_BYTES = 100  # so that a batch of empty pages ends too
 _BATCH_BYTES = 3 << 20
@@ -24,14 +26,14 @@ class Reading:
         self._listing, self._previous = listing, previous
         self.parsed = 0
 
-    def read(self, folder: Path, jobs: int, progress: Progress) -> SiteSurvey:
+    def read(self, folder: Path, workers: Workers, progress: Progress) -> SiteSurvey:
         """Store every page in `folder`, then the documents that those link to, until there are no more."""
-        survey, store = SiteSurvey(), StoreWriter(folder)
+        survey, store = SiteSurvey(folder), StoreWriter(folder)
         items: Iterable[Item] = self._listing.items
         total, waiting = self._listing.total, dict(self._listing.on_demand)
         progress("Reading", 0, total)
         while True:
-            for surveyed, packed in map_in_order(survey_batch, self._batches(items), jobs, _warm_up):
+            for surveyed, packed in _surveys(self._batches(items), workers):
                 survey.add(surveyed)
                 store.append(packed)
                 progress("Reading", len(survey.summaries) + len(survey.skipped), total)
@@ -67,9 +69,9 @@ class Rereading:
         self._batches, self._skipped = stored_batches(index, manifest), skipped
         self._stamps = read_stamps(manifest.folder(index))
 
-    def read(self, folder: Path, jobs: int, progress: Progress) -> SiteSurvey:
-        survey, store = SiteSurvey(), StoreWriter(folder)
-        for packed in self._fill(survey, jobs):
+    def read(self, folder: Path, workers: Workers, progress: Progress) -> SiteSurvey:
+        survey, store = SiteSurvey(folder), StoreWriter(folder)
+        for packed in self._fill(survey, workers):
             store.append(packed)
             progress("Reading", len(survey.summaries), len(self._stamps))
         store.finish()
@@ -80,15 +82,34 @@ class Rereading:
     def survey(self, jobs: int) -> SiteSurvey:
         """Without storing anything."""
         survey = SiteSurvey()
-        for _ in self._fill(survey, jobs):
-            pass
+        with contextlib.closing(local_workers(jobs, warm_up_reading)) as workers:
+            for _ in self._fill(survey, workers):
+                pass
         return survey
 
-    def _fill(self, survey: SiteSurvey, jobs: int) -> Iterator[PackedPages]:
-        for surveyed, packed in map_in_order(survey_batch, self._batches, jobs, _warm_up):
+    def _fill(self, survey: SiteSurvey, workers: Workers) -> Iterator[PackedPages]:
+        for surveyed, packed in _surveys(self._batches, workers):
             first = len(survey.summaries)
             survey.add(surveyed)
             yield packed._replace(stamps=self._stamps[first : len(survey.summaries)].tolist())
+
+
+def _surveys(batches: Iterable[list[Item]], workers: Workers) -> Iterator[tuple[Survey, PackedPages]]:
+    if workers.is_remote:
+        batches = ([item.portable() for item in batch] for batch in batches)
+    return workers.map(survey_batch, batches, functools.partial(_mended, workers))
+
+
+def _mended(workers: Workers, batch: list[Item]) -> list[Item]:
+    """With a stand-in for each page that kills its worker. Halving the batch finds them."""
+    try:
+        workers.submit(survey_batch, batch)()
+    except WorkerDiedError:
+        if len(batch) > 1:
+            return _mended(workers, batch[: len(batch) // 2]) + _mended(workers, batch[len(batch) // 2 :])
+        workers.submit(survey_batch, batch[:0])()  # if that fails too, the page is not to blame
+        return [Unreadable(batch[0].name, "the process that was reading it died")]
+    return batch
 
 
 def _lot(name: str) -> int:
@@ -101,6 +122,6 @@ def _take_linked(waiting: dict[str, Item], survey: SiteSurvey) -> list[Item]:
     return [waiting.pop(key) for key in list(waiting) if key in linked]
 
 
-def _warm_up() -> None:
+def warm_up_reading() -> None:
     read_html(Page("warm-up"), b"<p>")
     survey_batch([])

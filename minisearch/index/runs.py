@@ -3,8 +3,12 @@
 A run lists each term's postings in turn. A posting is five varints (the gap from the last document, its
 count in the text, its other counts a byte each, its forms, and the size of its positions), then its
 positions as they will stand in the index.
+
+Terms are dealt into buckets by their hash, and a run has them in the order of the buckets. So the merge can
+take a few buckets from every run at a time, and never holds more than that.
 """
 
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +17,7 @@ import numpy as np
 from minisearch.graph.links import starts_of
 from minisearch.index.bits import write_varint
 from minisearch.index.blocks import MAX_FIELD_COUNT
-from minisearch.index.lexicon import group_forms
+from minisearch.index.lexicon import Forms, group_forms
 from minisearch.index.occurrences import (
     DOCUMENT_SHIFT,
     FIELD_SHIFT,
@@ -27,6 +31,9 @@ from minisearch.index.occurrences import (
 from minisearch.index.store import Store
 from minisearch.kernel import Array, helper, kernel
 from minisearch.page import BLOCK_END
+
+BUCKET_COUNT = 1024
+PIECE = np.dtype([("size", "u4"), ("key_count", "u4"), ("documents", "i4")])  # one term's share of a run
 
 _MOST_FORMS = 1 << POSITION_SHIFT - FORM_SHIFT
 _MOST_BYTES_PER_OCCURRENCE = 32
@@ -42,15 +49,17 @@ class Batch(NamedTuple):
     openings: list[bytes]  # the lines that go before and after each document's text
     closings: list[bytes]
     stemmers: Array
+    text: bytes | None = None  # carried along only to a worker on another machine
+
+    def stored_text(self) -> bytes:
+        return Store(self.folder).text(*self.text_span) if self.text is None else self.text
 
 
 class Run(NamedTuple):
-    keys: list[str]  # the batch's words, those of one term together
-    key_uses: Array
-    term_keys: Array  # where each term's words start in `keys`
-    term_offsets: Array  # and its postings in `data`
-    term_documents: Array
-    data: bytes
+    # Four streams, each in the order of the terms: a PIECE for each, a line for each of its keys, each key's
+    # uses as an int32, and the postings.
+    streams: tuple[bytes, bytes, bytes, bytes]
+    bucket_offsets: Array  # for each stream, where each bucket starts and the last one ends
     lengths: Array
     extents: Array
     passages: Array
@@ -58,7 +67,7 @@ class Run(NamedTuple):
 
 
 def invert_batch(batch: Batch) -> Run:
-    stored = np.frombuffer(Store(batch.folder).text(*batch.text_span), np.uint8).copy()
+    stored = np.frombuffer(batch.stored_text(), np.uint8).copy()
     if len(stored):
         stored[np.append(0, np.flatnonzero(stored[:-1] == BLOCK_END) + 1)] = batch.block_kinds
     texts = (stored.data[start:end] for start, end in batch.document_spans.tolist())
@@ -71,26 +80,46 @@ def invert(documents: list[bytes], stemmers: Array) -> Run:
     found = find_occurrences(text, starts_of(list(map(len, documents))), stemmers)
     words = group_forms(found.words, found.stemmers.tolist())
     term_count = len(words.term_keys)
+    terms, buckets = number_by_bucket(words)
     forms = np.minimum(words.forms, _MOST_FORMS - 1)
     ordered = np.empty_like(found.occurrences)
     term_ends = np.zeros(term_count + 1, np.int64)
-    _sort_by_term(found.word_numbers, found.occurrences, words.terms, forms, term_ends, ordered)
+    _sort_by_term(found.word_numbers, found.occurrences, terms, forms, term_ends, ordered)
     data = np.empty(_MOST_BYTES_PER_OCCURRENCE * len(ordered), np.uint8)
     offsets, term_documents = np.zeros(term_count + 1, np.int64), np.zeros(term_count, np.int32)
     _write_run(ordered, term_ends, data, offsets, term_documents)
-    order = np.argsort(words.terms, kind="stable")
+    order = np.argsort(terms, kind="stable")
+    pieces = np.empty(term_count, PIECE)
+    pieces["size"], pieces["key_count"] = np.diff(offsets), np.bincount(terms, minlength=term_count)
+    pieces["documents"] = term_documents
+    keys, uses = "\n".join([*map(words.keys.__getitem__, order.tolist()), ""]).encode(), found.uses[order]
+    key_offsets = np.append(0, np.flatnonzero(np.frombuffer(keys, np.uint8) == BLOCK_END) + 1)
+    first_terms = starts_of(np.bincount(buckets, minlength=BUCKET_COUNT))
+    first_keys = starts_of(pieces["key_count"])[first_terms]
     return Run(
-        np.array(words.keys, object)[order].tolist(),
-        found.uses[order],
-        starts_of(np.bincount(words.terms, minlength=term_count))[:-1],
-        offsets,
-        term_documents,
-        data[: offsets[-1]].tobytes(),
+        (pieces.tobytes(), keys, uses.tobytes(), data[: offsets[-1]].tobytes()),
+        np.array(
+            [
+                first_terms * PIECE.itemsize,
+                key_offsets[first_keys],
+                first_keys * uses.itemsize,
+                offsets[first_terms],
+            ]
+        ),
         found.lengths,
         found.extents,
         found.passages,
         found.passage_counts,
     )
+
+
+def number_by_bucket(words: Forms) -> tuple[Array, Array]:
+    """Each key's term, numbered by bucket and within that as before. Also each old term's bucket."""
+    hashes = np.fromiter(map(zlib.crc32, map(str.encode, words.term_keys)), np.uint32, len(words.term_keys))
+    buckets = (hashes % BUCKET_COUNT).astype(np.uint16)
+    numbers = np.empty(len(buckets), np.int32)
+    numbers[np.argsort(buckets, kind="stable")] = np.arange(len(buckets))
+    return numbers[words.terms], buckets
 
 
 @kernel

@@ -10,25 +10,25 @@ from minisearch.extract.addresses import host_of
 from minisearch.graph.links import LinkGraph, starts_of
 from minisearch.graph.mends import Mends
 from minisearch.index.broken import broken_links
-from minisearch.index.furniture import mark_furniture
+from minisearch.index.furniture import Furniture
 from minisearch.index.identity import NO_PAGE, Directory, choose_representatives, unique_ids
-from minisearch.index.link_table import Target
+from minisearch.index.link_texts import LinkTexts
 from minisearch.index.numbering import number_all, numbering
-from minisearch.index.survey import SiteSurvey
+from minisearch.index.survey import SiteSurvey, block_places
 from minisearch.index.templates import group_by_site
 from minisearch.index.titles import clean_titles
 from minisearch.index.votes import (
+    AnchorText,
     Links,
     NamedLink,
-    anchor_lines,
+    anchor_text,
     counted_links,
     link_graph,
-    mark_promotional,
-    mark_prose,
+    settle_flags,
     without,
 )
 from minisearch.kernel import Array
-from minisearch.page import CONTENT_BIT, LINK_IN_FURNITURE, Page
+from minisearch.page import CONTENT_BIT, Page
 from minisearch.sources.source import Skipped, Source
 
 
@@ -38,14 +38,14 @@ class Documents(NamedTuple):
     pages: list[Page]
     ids: list[str]
     titles: list[str]
-    anchors: list[bytes]
+    anchors: AnchorText
     text_spans: Array  # in the store's joined text
     block_spans: Array  # in `block_kinds`
     block_kinds: Array
     hosts: Array  # a number for each site
     graph: LinkGraph  # with self-links
     links: Links  # all of them, whether they count or not
-    link_texts: list[bytes]
+    link_texts: LinkTexts
     broken: list[tuple[int, str]]
     skipped: list[Skipped]
 
@@ -53,67 +53,87 @@ class Documents(NamedTuple):
 def settle_documents(
     survey: SiteSurvey, sources: Sequence[Source], mends: Mends, withheld: Collection[NamedLink] = ()
 ) -> Documents:
+    """Uses `survey` up: its largest parts are let go as soon as they have served."""
     summaries = survey.summaries
     pages = [summary.page for summary in summaries]
     ids = unique_ids(pages, sources)
+    addresses, address_uses = list(survey.targets), survey.target_uses()
+    survey.targets.clear()
     directory = Directory(pages)
-    links = survey.links()
-    targets = directory.find_all(survey.targets)[links["target"]]
-    links_in = np.bincount(targets[targets != NO_PAGE], minlength=len(pages))
+    targets = directory.find_all(addresses)
+    links_in = np.bincount(targets[targets != NO_PAGE], address_uses[targets != NO_PAGE], len(pages))
     representatives, skipped = choose_representatives(summaries, directory, links_in)
     _require_pages(pages, representatives, sources, survey.skipped + skipped)
-    is_document = representatives == np.arange(len(pages))
-    kept = np.flatnonzero(is_document)
+    del directory
+    kept = np.flatnonzero(representatives == np.arange(len(pages)))
     numbers = kept.tolist()
+    document_ids, host_numbers = [ids[number] for number in numbers], numbering()
+    hosts = number_all(host_numbers, [host_of(pages[number].address) for number in numbers])
 
     sites = group_by_site(pages, numbers)
-    blocks, block_starts = survey.blocks(), starts_of([summary.block_count for summary in summaries])
-    mark_furniture(blocks, block_starts, sites)
     titles = clean_titles(summaries, sites)
-
-    document_of = np.where(representatives == NO_PAGE, NO_PAGE, np.cumsum(is_document)[representatives] - 1)
-    linking, linked = (
-        np.where(is_document, document_of, NO_PAGE)[links["page"]],
-        np.append(document_of, NO_PAGE)[targets],
-    )
-    inside, lost = (linking != NO_PAGE) & (linked != NO_PAGE), (linking != NO_PAGE) & (targets == NO_PAGE)
-    texts, addresses = list(survey.link_texts), list(survey.targets)
-    flags = _link_flags(links, blocks, block_starts, texts, addresses)
-    document_ids = [ids[number] for number in numbers]
-    between = Links(linking[inside], linked[inside], links["text"][inside], flags[inside])
-    counted = counted_links(without(between, withheld, document_ids, texts), mends)
-    host_numbers = numbering()
-    hosts = number_all(host_numbers, [host_of(pages[number].address) for number in numbers])
     text_starts = starts_of([summary.text_size for summary in summaries])
+    block_starts = starts_of([summary.block_count for summary in summaries])
+    furniture = Furniture(
+        sites,
+        len(pages),
+        lambda page: survey.blocks(*block_starts[page : page + 2].tolist())["hash"].tolist(),
+    )
+    texts, first_texts = survey.link_texts.finish()
+    block_kinds, links, lost = _sweep(survey, block_starts, furniture, representatives, targets, first_texts)
+    broken = broken_links(lost[0], lost[1], addresses, set(host_numbers))
+    del addresses, sites, first_texts, lost
+    summaries.clear()
+
+    counted = counted_links(without(links, withheld, document_ids, texts), mends)
     return Documents(
         [pages[number] for number in numbers],
         document_ids,
         [titles[number] for number in numbers],
-        anchor_lines(len(kept), counted, texts),
+        anchor_text(len(kept), counted, texts),
         np.column_stack((text_starts[kept], text_starts[kept + 1])),
         np.column_stack((block_starts[kept], block_starts[kept + 1])),
-        np.ascontiguousarray(blocks["kind"]),
+        block_kinds,
         hosts,
-        link_graph(counted, hosts, np.array(list(map(bool, texts)), np.bool_), mends),
-        between,
+        link_graph(counted, hosts, texts.has_wording(), mends),
+        links,
         texts,
-        broken_links(linking[lost], links["target"][lost], addresses, set(host_numbers)),
+        broken,
         skipped,
     )
 
 
-def _link_flags(
-    links: Array, blocks: Array, block_starts: Array, texts: list[bytes], targets: list[Target]
-) -> Array:
-    """With what the site as a whole shows added to what the markup said."""
-    in_block = links["block"] >= 0
-    places = np.where(in_block, block_starts[links["page"]] + links["block"], len(blocks))
-    is_furniture = np.append(blocks["kind"] & CONTENT_BIT == 0, False)[places]
-    flags: Array = links["flags"] | is_furniture * np.uint8(LINK_IN_FURNITURE)
-    linked_sizes = np.bincount(places, np.array(list(map(len, texts)))[links["text"]], len(blocks) + 1)
-    mark_prose(flags, (np.append(blocks["size"], 0) - linked_sizes)[places])
-    mark_promotional(links, flags, texts, targets)
-    return flags
+def _sweep(
+    survey: SiteSurvey,
+    block_starts: Array,
+    furniture: Furniture,
+    representatives: Array,
+    targets: Array,
+    first_texts: Array,
+) -> tuple[Array, Links, Array]:
+    """Goes through the blocks and links, a batch at a time. `targets` has the page of each target.
+
+    Returns every block's kind, the links between documents, and two rows for the links that lead to no
+    page: their documents and their targets.
+    """
+    is_document = representatives == np.arange(len(representatives))
+    document_of = np.where(representatives == NO_PAGE, NO_PAGE, np.cumsum(is_document)[representatives] - 1)
+    linkers, linkables = np.where(is_document, document_of, NO_PAGE), np.append(document_of, NO_PAGE)[targets]
+    between = Links(*(np.empty(survey.link_count, kind) for kind in ("i4", "i4", "i4", "u1")))
+    kinds, lost, filled = np.empty(block_starts[-1], np.uint8), [], 0
+    for pages, starts, blocks, links in survey.batches(block_starts):
+        furniture.mark(pages, blocks, starts)
+        kinds[block_starts[pages.start] : block_starts[pages.stop]] = blocks["kind"]
+        in_furniture = np.append(blocks["kind"] & CONTENT_BIT == 0, False)[block_places(links, starts)]
+        linking, linked = linkers[pages][links["page"]], linkables[links["target"]]
+        inside = np.flatnonzero((linking != NO_PAGE) & (linked != NO_PAGE))
+        columns = linking, linked, first_texts[links["text"]], settle_flags(links["flags"], in_furniture)
+        for whole, own in zip(between, columns, strict=True):
+            whole[filled : filled + len(inside)] = own[inside]
+        filled += len(inside)
+        astray = (linking != NO_PAGE) & (targets[links["target"]] == NO_PAGE)
+        lost.append(np.array([linking[astray], links["target"][astray]], np.int32))
+    return kinds, Links(*(column[:filled] for column in between)), np.hstack(lost)
 
 
 def _require_pages(

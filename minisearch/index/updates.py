@@ -54,6 +54,28 @@ class StoredPage(msgspec.Struct, gc=False):
     def links(self) -> LinkTable:
         return _stored_batch(self.store, self.batch)[self.place][1]
 
+    def portable(self) -> "CarriedPage":
+        return CarriedPage(self.name, self.size, self.stamp, self.read(), self.links())
+
+
+class CarriedPage(msgspec.Struct, gc=False):
+    """A stored page, for a worker that cannot see the store."""
+
+    name: str
+    size: int
+    stamp: str
+    page: Page
+    table: LinkTable
+
+    def read(self) -> Page:
+        return self.page
+
+    def links(self) -> LinkTable:
+        return self.table
+
+    def portable(self) -> "CarriedPage":
+        return self
+
 
 @functools.lru_cache(2)
 def _stored_batch(store: tuple[str, str], batch: int) -> list[tuple[Page, LinkTable]]:

@@ -1,5 +1,6 @@
 """A built site, a folder of documents, or a `wget --mirror` tree with one folder for each host."""
 
+import io
 import operator
 import os
 import re
@@ -15,7 +16,7 @@ from minisearch.extract.addresses import is_web_address, page_key, resolve
 from minisearch.extract.formats import DOCUMENT_SUFFIXES, HTML_SUFFIXES, Format, format_of, read_document
 from minisearch.page import MAX_PAGE_BYTES, Page
 from minisearch.sources.selection import Selection, is_source_copy
-from minisearch.sources.source import Skipped, Source, unknown_site
+from minisearch.sources.source import Skipped, Source, Unreadable, unknown_site
 
 # wget names a file after its address, so a page may have any ending, or none.
 _MAYBE_HTML = re.compile(r"^[^.]*$|\?|\.(php|aspx?|jsp|cgi)$", re.IGNORECASE)
@@ -43,6 +44,7 @@ class File(msgspec.Struct, gc=False):
     size: int
     stamp: str
     is_html: bool
+    data: bytes | None = None  # carried along only to a worker on another machine
 
     @property
     def name(self) -> str:
@@ -60,14 +62,24 @@ class File(msgspec.Struct, gc=False):
         return Page(self.name, url, url if is_mirror or site else unknown_site(source) + url, source)
 
     def read(self) -> Page:
+        kind = None if self.is_html else format_of("", self.path)
+        data = self._fetch() if self.data is None else self.data
+        return read_document(self.blank_page(), data, (kind or Format.HTML).value)
+
+    def portable(self) -> "File | Unreadable":
+        try:
+            return msgspec.structs.replace(self, data=self._fetch())
+        except PageError as error:
+            return Unreadable(self.name, str(error))
+
+    def _fetch(self) -> bytes:
         if self.size > MAX_PAGE_BYTES:
             raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MB")
         try:
-            data = Path(self.folder.path, self.path).read_bytes()
+            with io.FileIO(f"{self.folder.path}/{self.path}") as file:  # twice as fast as through a Path
+                return file.readall()
         except OSError as error:
             raise PageError(f"unreadable ({error.strerror})") from error
-        kind = None if self.is_html else format_of("", self.path)
-        return read_document(self.blank_page(), data, (kind or Format.HTML).value)
 
 
 def list_folder(source: Source, number: int, skipped: list[Skipped]) -> tuple[list[File], dict[str, File]]:
@@ -131,14 +143,15 @@ def _is_mirror(root: Path) -> bool:
     return bool(folders) and not has_pages and all(_HOST.fullmatch(folder.name) for folder in folders)
 
 
-def _walk(root: str, folder: str, prefix: str, skipped: list[Skipped]) -> list[tuple[str, os.DirEntry[str]]]:
+def _walk(
+    root: str, folder: str, prefix: str, skipped: list[Skipped]
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Files in a repeatable order, without hidden ones or symlinks that lead out of `root`."""
     try:
         entries = sorted(os.scandir(folder), key=operator.attrgetter("name"))
     except OSError as error:
         skipped.append(Skipped(prefix or folder, f"unreadable ({error.strerror})"))
-        return []
-    files = []
+        return
     for entry in entries:
         if entry.name[0] == ".":
             continue
@@ -146,10 +159,9 @@ def _walk(root: str, folder: str, prefix: str, skipped: list[Skipped]) -> list[t
         if entry.is_symlink() and (fault := _symlink_fault(root, entry)):
             skipped.append(Skipped(path, fault))
         elif entry.is_file():
-            files.append((path, entry))
+            yield path, entry
         elif entry.is_dir():
-            files += _walk(root, entry.path, f"{path}/", skipped)
-    return files
+            yield from _walk(root, entry.path, f"{path}/", skipped)
 
 
 def _symlink_fault(root: str, link: os.DirEntry[str]) -> str:

@@ -43,6 +43,9 @@ class RecordLine(msgspec.Struct, gc=False):
     def size(self) -> int:
         return len(self.line)
 
+    def portable(self) -> "RecordLine":
+        return self
+
     def read(self) -> Page:
         try:
             record = _decoder.decode(self.line)

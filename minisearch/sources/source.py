@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
+from minisearch.errors import PageError
 from minisearch.extract.addresses import UNKNOWN_HOST_SUFFIX
 from minisearch.page import Page
 
@@ -45,6 +46,24 @@ class Item(Protocol):
         """Changes whenever what `read` returns could. Empty if that cannot be known."""
 
     def read(self) -> Page: ...
+
+    def portable(self) -> "Item":
+        """The same page, for a machine that cannot see this one's files."""
+
+
+class Unreadable(msgspec.Struct, gc=False):
+    """Stands in for a page that is already known to be lost."""
+
+    name: str
+    reason: str
+    size: int = 0
+    stamp: str = ""
+
+    def read(self) -> Page:
+        raise PageError(self.reason)
+
+    def portable(self) -> "Unreadable":
+        return self
 
 
 def unknown_site(source_number: int) -> str:

@@ -38,6 +38,9 @@ class Redirect(msgspec.Struct, gc=False):
     def read(self) -> Page:
         return Page(self.name, self.name, self.name, self.source, redirect=self.target)
 
+    def portable(self) -> "Redirect":
+        return self
+
 
 class ArchivedPage(msgspec.Struct, gc=False):
     capture: Capture
@@ -66,6 +69,9 @@ class ArchivedPage(msgspec.Struct, gc=False):
         page.language = headers.get("content-language", "")
         read_document(page, body_of(response), content_type(self.capture))
         return obey_robots(page, robots_directives(headers.get("x-robots-tag", "").splitlines()))
+
+    def portable(self) -> "ArchivedPage":
+        return msgspec.structs.replace(self, record=self.record or self._fetch())
 
     def _fetch(self) -> Record:
         with _reading(self.payload.path):
