@@ -145,9 +145,12 @@ class Lexicon:
         find_terms(self.keys, as_codes("\n".join([*_word_keys(words, stemmers), ""])), terms)
         return terms
 
-    def word(self, number: int) -> tuple[str, int]:
-        """A word of the trie, and how often it is used."""
-        return self._trie.restore_key(number), self._uses[number]
+    def words(self, numbers: Sequence[int]) -> list[str]:
+        """By their numbers in the trie."""
+        return list(map(self._trie.restore_key, numbers))
+
+    def uses(self, number: int) -> int:
+        return self._uses[number]
 
     def words_from(self, prefix: str) -> Iterator[tuple[str, int]]:
         """Each word or joined name that starts with `prefix`, and how often it is used."""

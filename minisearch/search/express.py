@@ -28,18 +28,20 @@ from minisearch.search.cursors import (
 )
 from minisearch.search.impacts import Impacts
 from minisearch.search.plan import NO_MASKS, Scales
-from minisearch.search.syntax import ALL_WORDS, ANY_WORD, PHRASE
+from minisearch.search.syntax import ANY_WORD, ONE_NAME, PHRASE
 from minisearch.search.top import find_top
 from minisearch.search.weighing import (
     FIRST_LANGUAGE,
     NO_CLAUSE,
+    ONLY_SCORES,
+    TRAITS,
     Draft,
     Vocabulary,
     add_clauses,
     look_up,
     question_space,
 )
-from minisearch.text.tokens import ROLE, TOKENS_PER_BYTE, WORD, Tokens, token_space, tokenize
+from minisearch.text.tokens import ROLE, TOKENS_PER_BYTE, WHOLE, WORD, Tokens, token_space, tokenize
 
 _MOST_CHARACTERS = 1000
 _MOST_RESULTS = 1000
@@ -137,7 +139,10 @@ def _answer(
     asked, absent, wholes = look_up(space.tokens, rows, space.vocabulary, stems, space.slots, space.questions)
     if asked:
         return _NEEDS_STEMS, asked
-    if wholes or (absent and correct and shape != PHRASE):
+    if shape == ONE_NAME:  # which is found where all of its words are
+        for number in range(len(rows)):
+            space.slots[number, TRAITS] |= ONLY_SCORES * (rows[number, ROLE] == WHOLE)
+    elif wholes or (absent and correct and shape != PHRASE):
         return _NEEDS_PLANNER, 0
     tally.clause_count = tally.neighbour_count = tally.word_count = 0
     role = SUFFICIENT if shape == ANY_WORD else NEEDED
@@ -162,7 +167,7 @@ def _write_program(space: _Space, rows: Array, shape: int) -> int:
                 return _UNMATCHABLE
             code[count] = space.slots[number, FIRST_LANGUAGE]
             count += 1
-    if shape == ALL_WORDS or count < 2:
+    if shape != PHRASE or count < 2:
         return ACCEPT if count else _UNMATCHABLE
     for place in range(count):
         code[count + place] = place

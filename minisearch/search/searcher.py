@@ -3,7 +3,7 @@
 import functools
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
 from minisearch.ranking.scorers import Scorer, choose_scorer
+from minisearch.search.batches import map_on_threads
 from minisearch.search.completion import Completer
 from minisearch.search.conditions import InOrder, phrases_alone
 from minisearch.search.cursors import Query, ScratchKeeper
@@ -105,6 +106,23 @@ class Index:
         ranked = Ranking(ranker, self._vectors, packed, weight).top(_count("k", k), self._pinned(query))
         ids = self.reader.catalogue.ids
         return [(ids[document], score) for document, score, _ in ranked]
+
+    def rank_many(
+        self,
+        queries: Iterable[str],
+        k: int = 10,
+        scorer: str | Scorer | None = None,
+        link_weight: float | None = None,
+        *,
+        jobs: int | None = None,
+        **options: bool,
+    ) -> list[list[tuple[str, float]]]:
+        """`rank` for each query, on up to `jobs` threads: by default, one for each core."""
+        if isinstance(queries, str):
+            raise UsageError("rank_many takes a list of queries. For one query, use rank.")
+        return map_on_threads(
+            lambda query: self.rank(query, k, scorer, link_weight, **options), queries, jobs
+        )
 
     def search(
         self,

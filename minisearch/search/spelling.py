@@ -1,6 +1,7 @@
 """Finds the site's words that are a typing slip or two from a given one."""
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from minisearch.index.lexicon import Lexicon, letter_sets
@@ -14,9 +15,11 @@ def correct(lexicon: Lexicon, word: str) -> str | None:
     """The closest word that a page shows, and the most used of those. Codes and numbers have none."""
     if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
         return None
-    near = near_words(lexicon, word, 2 if len(word) >= _SHORTEST_WITH_TWO_SLIPS else 1)
-    ranked = [(edits, -uses, other) for other, edits, uses in near if uses and _is_slip(word, other, edits)]
-    return min(ranked)[2] if ranked else None
+    for most_edits in (1, 2) if len(word) >= _SHORTEST_WITH_TWO_SLIPS else (1,):
+        near = near_words(lexicon, word, most_edits)
+        if ranked := [(-uses, other) for other, edits, uses in near if uses and _is_slip(word, other, edits)]:
+            return min(ranked)[1]
+    return None
 
 
 def _is_slip(typed: str, word: str, edits: int) -> bool:
@@ -34,10 +37,11 @@ def near_words(lexicon: Lexicon, word: str, most_edits: int) -> list[tuple[str, 
     likely = np.empty(end - first, np.int32)
     letters, keys = lexicon.spelling_letters[first:end], lexicon.spelling_keys[first:end]
     count = _sift(letters, keys, int(letter_sets([word])[0]), most_edits, likely)
-    words = map(lexicon.word, likely[:count].tolist())
-    return [
-        (other, edits, uses) for other, uses in words if (edits := OSA.distance(word, other)) <= most_edits
-    ]
+    numbers = likely[:count].tolist()
+    near = process.extract(
+        word, lexicon.words(numbers), scorer=OSA.distance, score_cutoff=most_edits, limit=None
+    )
+    return [(other, edits, lexicon.uses(numbers[place])) for other, edits, place in near]
 
 
 @kernel

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 FILTERS = ("site", "path", "folder", "lang")
 _MAX_DEPTH = 32
-ANY_WORD, ALL_WORDS, PHRASE = range(3)
+ANY_WORD, ALL_WORDS, PHRASE, ONE_NAME = range(4)
 
 
 @dataclass(slots=True)
@@ -58,23 +58,28 @@ _LEXEME = re.compile(
 _SIMPLE_WORD = r"(?!(?:AND|OR|NOT)\b)[A-Za-z0-9]+"
 _ALL_SIGNED = re.compile(r"\+[A-Za-z0-9]+(?: \+[A-Za-z0-9]+)*")
 _ALL_JOINED = re.compile(rf"{_SIMPLE_WORD}(?: AND {_SIMPLE_WORD})+")
+_ONE_NAME = re.compile(r"(?=.*[._])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
 _ONE_PHRASE = re.compile(r'"[A-Za-z0-9 ]+"')
 _NOT = re.compile(r"(?<![^\s(（])NOT\b")
 _PATTERN = re.compile(r"(\w[\w.:-]*)(?:\*|~([012]?))")
 
 
 def is_plain(query: str) -> bool:
-    """Whether it is certain to have no syntax. Most queries pass the first test, which is far quicker."""
-    return (query.islower() and query.replace(" ", "").isalnum()) or not _MAY_HAVE_SYNTAX.search(query)
+    """Whether it is certain to have no syntax."""
+    return not _MAY_HAVE_SYNTAX.search(query)
 
 
 def simple_shape(query: str) -> tuple[int, str] | None:
     """The shape and the words of a query that needs no tree."""
+    if query.islower() and query.replace(" ", "").isalnum():  # most are, and this is the quickest test
+        return ANY_WORD, query
     opening = query[:1]
     if opening == "+":
         return (ALL_WORDS, query.replace("+", "")) if _ALL_SIGNED.fullmatch(query) else None
     if opening == '"':
         return (PHRASE, query[1:-1]) if _ONE_PHRASE.fullmatch(query) else None
+    if _ONE_NAME.fullmatch(query):
+        return ONE_NAME, query
     if is_plain(query):
         return ANY_WORD, query
     return (ALL_WORDS, query.replace(" AND ", " ")) if _ALL_JOINED.fullmatch(query) else None

@@ -38,19 +38,15 @@ class Thesaurus:
 
     def alternatives(self, text: str) -> list[tuple[range, str]]:
         """Each with the positions that it stands in for."""
-        is_chinese = not text.isascii() and HAN.search(text)
-        if not (self._lengths or is_chinese):
-            return []
-        words = spine(read_tokens(text))
+        regional = list(_regional_words(text)) if not text.isascii() and HAN.search(text) else []
+        words = spine(read_tokens(text)) if self._lengths else ()
         synonyms = [
             (range(start, start + length), other)
             for length in self._lengths
             for start in range(len(words) - length + 1)
             for other in self._others.get(words[start : start + length], ())
         ]
-        return synonyms + [
-            (range(0), other) for other in (_regional_words(text, words) if is_chinese else ())
-        ]
+        return synonyms + [(range(0), other) for other in regional]
 
 
 def version_spellings(text: str) -> list[str]:
@@ -63,9 +59,11 @@ def respell(query: str, corrections: Mapping[str, str]) -> str:
     return _SPACED_WORD.sub(lambda word: corrections.get(fold_text(word[0]), word[0]), query)
 
 
-def _regional_words(text: str, words: tuple[str, ...]) -> Iterator[str]:
+def _regional_words(text: str) -> Iterator[str]:
     """The stretch of each regional wording that differs from the query, if it is a word or more."""
-    for other in sorted({spine(read_tokens(wording)) for wording in regional_wordings(text)} - {words}):
+    others = set(map(fold_text, regional_wordings(text) - {text})) - {fold_text(text)}
+    words = spine(read_tokens(text)) if others else ()
+    for other in sorted({spine(read_tokens(wording)) for wording in others} - {words}):
         start = next((at for at, pair in enumerate(zip(words, other, strict=False)) if pair[0] != pair[1]), 0)
         tails = zip(reversed(words[start:]), reversed(other[start:]), strict=False)
         end = len(other) - next((at for at, pair in enumerate(tails) if pair[0] != pair[1]), 0)
