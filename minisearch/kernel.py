@@ -40,16 +40,20 @@ def kernel(function: Function) -> Function:
         logging.getLogger("minisearch").debug("No folder is writable, so kernels are not cached.")
     finally:
         numba.config.CACHE_DIR = configured
-    return cast(Function, compiled)
+    return cast(Function, _widening(compiled))
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call, to be inlined into them."""
     compiled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return cast(Function, _widening(compiled))
+
+
+def _widening(compiled: Any) -> Any:
+    """Left alone, numba compiles a function again for each integer width and constant it is passed."""
     specialise = compiled.get_call_template
-    # Left alone, numba compiles a helper again for each integer width and each constant that it is passed.
     compiled.get_call_template = lambda types, named: specialise(tuple(map(_widened, types)), named)
-    return cast(Function, compiled)
+    return compiled
 
 
 def _widened(argument_type: Any) -> Any:

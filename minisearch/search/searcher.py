@@ -197,9 +197,8 @@ class Index:
         return self.reader.is_current()
 
     def warm(self) -> None:
-        """Load every kernel now, so that no search has to."""
+        """Load the kernels that `search` needs now, so that no visitor waits for them."""
         self.search("NOT warmth", k=1, explain=True)
-        self.rank("warmth")
         near_words(self.reader.lexicon, "warmth", 1)
         if self.reader.lexicon.has("的"):
             self.search("如何搜索")

@@ -8,6 +8,8 @@ import pytest
 from minisearch.index import build as building
 from minisearch.index import reading
 from minisearch.ranking.scorers import SCORERS
+from minisearch.search import batches, sketches
+from minisearch.search.searcher import Index
 from tests.search.exhaustive import ExhaustiveEngine
 from tests.search.random_site import QUERY_KINDS, any_word, random_site
 from tests.sites import write_records, write_site
@@ -82,6 +84,47 @@ def test_the_top_k_is_a_prefix_of_the_full_ranking_with_ties_in_index_order(inde
             for k in (1, 2, 3, 10, 37, 200):
                 assert index.rank(query.text, k, scorer, link_weight) == everything[:k], (query.text, k)
     assert ties > 100
+
+
+@pytest.mark.parametrize("scorer", ["bm25f", "bm25"])
+@pytest.mark.parametrize("rarest", [0.15, 2], ids=["few sketches", "no sketches"])
+def test_which_terms_have_sketches_changes_no_result(index, monkeypatch, scorer, rarest):
+    """On a site this small nearly all have one, so long lists would otherwise never lead or be swept."""
+    index.rank("warm", scorer=scorer)
+    monkeypatch.setattr(sketches, "_RAREST", rarest)
+    other = Index(index.reader, index.settings)
+    for query in (query for kind in QUERY_KINDS for query in queries(kind, 150)):
+        for k, link_weight in ((1, 0), (10, 1), (200, 0), (5, 20)):
+            usual, found = (each.rank(query.text, k, scorer, link_weight) for each in (index, other))
+            assert [score for _, score in found] == pytest.approx([score for _, score in usual]), query.text
+
+
+@pytest.mark.parametrize("scorer", ["bm25f", "bm25"])
+def test_one_kernel_call_ranks_as_the_planner_does(little_web, index_texts, scorer):
+    code = index_texts({"a": "os.path.join(a_b)", "b": "os path join", "c": "path os", "d": "__init__ a b"})
+    names = ["os.path.join", "os.path", "a_b", "__init__", "os.absent", "_", "OS.Path", "path.joins"]
+    shapes = [
+        '"free throw"',
+        '"The NBA finals"',
+        '"lebron"',
+        '" "',
+        "+LeBron +finals",
+        "game AND absent",
+        "+2016",
+    ]
+    for index, texts in ((code, names), (little_web, shapes)):
+        assert sum(len(index.rank(text)) > 0 for text in texts) > 4
+        for text in texts:
+            planned = [(hit.id, hit.score) for hit in index.search(text, scorer=scorer).hits]
+            assert index.rank(text, scorer=scorer) == planned, text
+
+
+@pytest.mark.parametrize("slow", [0, 1e9], ids=["threads", "one thread"])
+def test_a_batch_gives_each_query_its_own_ranking(index, monkeypatch, slow):
+    monkeypatch.setattr(batches, "_WORTH_THREADS", slow)
+    texts = [query.text for kind in QUERY_KINDS for query in queries(kind, 41)]
+    assert index.rank_many(iter(texts), 3, jobs=2) == [index.rank(text, 3) for text in texts]
+    assert index.rank_many([]) == []
 
 
 @each_scorer
