@@ -2,7 +2,7 @@
 
 usage: python -m benchmarks.scale [--folder] [--seed N] [--keep DIR] [PAGES...]
 
-Memory is the peak, sampled five times a second, of the proportional set sizes of all the build's processes
+Memory is the peak, sampled twice a second, of the proportional set sizes of all the build's processes
 added together. So a page that they share counts once, and a page of a mapped file counts while it is
 resident. The system's cache of files that are only read or written does not count.
 """
@@ -20,7 +20,7 @@ from typing import NamedTuple
 from benchmarks import generated
 from benchmarks.common import print_header, print_row
 
-_SAMPLE_SECONDS = 0.2
+_SAMPLE_SECONDS = 0.5
 
 
 class Cost(NamedTuple):
