@@ -17,6 +17,7 @@ class Pinned(int, Generic[Content]):
 
     content: Content
     _memory: Array
+    _kind: Any
 
     @classmethod
     def of(cls, content: Content) -> "Pinned[Content]":
@@ -24,6 +25,7 @@ class Pinned(int, Generic[Content]):
         _pin(content, memory.ctypes.data)
         pinned: Pinned[Content] = cls(memory.ctypes.data)
         pinned.content, pinned._memory = content, memory
+        pinned._kind = _PinnedType(numba.typeof(content))
         return pinned
 
 
@@ -34,7 +36,7 @@ class _PinnedType(numba.types.Type):  # type: ignore[misc]
 
 
 register_model(_PinnedType)(models.OpaqueModel)
-typeof_impl.register(Pinned)(lambda pinned, _: _PinnedType(numba.typeof(pinned.content)))
+typeof_impl.register(Pinned)(lambda pinned, _: pinned._kind)
 
 
 @unbox(_PinnedType)  # type: ignore[untyped-decorator]

@@ -1,34 +1,137 @@
-"""Answers many queries on several cores. Kernels release the GIL, so threads are enough."""
+"""Ranks many simple queries to a kernel call. Kernels release the GIL, so threads use all cores."""
 
-import time
-from collections.abc import Callable, Iterable
+import functools
+import itertools
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import NamedTuple
+
+import numpy as np
 
 from minisearch.errors import UsageError
+from minisearch.graph.links import starts_of
+from minisearch.index.lexicon import stem_lines
+from minisearch.kernel import Array, kernel
+from minisearch.pinning import Pinned, unpin
+from minisearch.search.express import (
+    MOST_CHARACTERS,
+    MOST_RESULTS,
+    NEEDS_PLANNER,
+    NEEDS_STEMS,
+    Express,
+    Space,
+    answer_query,
+    copy_results,
+)
+from minisearch.search.plan import NO_STEMS
+from minisearch.search.syntax import ANY_WORD, simple_shape
+from minisearch.search.weighing import question_space
+from minisearch.text.analyser import as_array
+from minisearch.text.tokens import NEWLINE
 from minisearch.workers import core_count
 
-Answer = TypeVar("Answer")
+Hits = list[tuple[str, float]]
 
-_SHARE = 16  # queries that a thread takes at a time
-_TRIAL_SHARES = 3
-_WORTH_THREADS = 100e-6  # seconds for a query; quicker ones would only queue for the GIL
+_SHARE = 128  # queries that a thread takes at a time
+_ID_BYTES = 512  # of room for each hit, on average
+_ROW = np.dtype([(name, "i8") for name in ("shape", "start", "end", "count", "first_hit", "questions")])
 
 
-def map_on_threads(answer: Callable[[str], Answer], queries: Iterable[str], jobs: int | None) -> list[Answer]:
+class Request(NamedTuple):
+    k: int
+    link_weight: float
+    correct: bool
+    syntax: bool
+
+
+class _Share(NamedTuple):
+    text: Array
+    rows: Array  # one for each query
+    questions: Array
+    ids: Array
+    scores: Array
+    totals: Array  # how much of those three is filled
+
+
+def rank_batch(
+    express: Express | None, queries: list[str], request: Request, jobs: int | None
+) -> list[Hits | None]:
+    """None for each query that needs the planner."""
     if jobs is not None and jobs < 1:
         raise UsageError(f"jobs must be at least 1, not {jobs}.")
-    queries = list(queries)
+    if not express or not 0 < request.k <= MOST_RESULTS:
+        return [None] * len(queries)
     shares = [queries[start : start + _SHARE] for start in range(0, len(queries), _SHARE)]
-    answers: list[Answer] = []
-    seconds = []
-    for share in shares[:_TRIAL_SHARES]:
-        started = time.perf_counter()
-        answers += map(answer, share)
-        seconds.append(time.perf_counter() - started)
-    if len(answers) == len(queries) or min(seconds) < _SHARE * _WORTH_THREADS:
-        return answers + list(map(answer, queries[len(answers) :]))
-    with ThreadPoolExecutor(jobs or core_count()) as threads:
-        for found in threads.map(lambda share: list(map(answer, share)), shares[_TRIAL_SHARES:]):
-            answers += found
-    return answers
+    rank = functools.partial(_rank_share, express, request)
+    ranked = _threads(jobs or core_count()).map(rank, shares) if len(shares) > 1 else map(rank, shares)
+    return list(itertools.chain.from_iterable(ranked))
+
+
+@functools.lru_cache(1)
+def _threads(count: int) -> ThreadPoolExecutor:
+    """Kept, because each thread's working memory takes longer to set up than a small batch to rank."""
+    return ThreadPoolExecutor(count)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_threads.cache_clear)  # a child has none of these threads
+
+
+def _rank_share(express: Express, request: Request, queries: list[str]) -> list[Hits | None]:
+    shapes, texts = zip(*(_shape_of(query, request.syntax) for query in queries), strict=True)
+    rows, starts = np.zeros(len(queries), _ROW), starts_of(list(map(len, texts)))
+    rows["shape"], rows["start"], rows["end"] = shapes, starts[:-1], starts[1:]
+    rows["count"] = np.where(rows["shape"] == NEEDS_PLANNER, NEEDS_PLANNER, NEEDS_STEMS)
+    share = _Share(
+        as_array("".join(texts).encode()),
+        rows,
+        question_space(int(starts[-1]), len(express.space.content.vocabulary.stemmers)),
+        np.empty(len(rows) * request.k * _ID_BYTES, np.uint8),
+        np.empty(len(rows) * request.k),
+        np.zeros(3, np.int64),
+    )
+    _answer_share(express.space, share, NO_STEMS, request)
+    if share.totals[0]:
+        stems = np.frombuffer(stem_lines(share.questions[: share.totals[0]].data), np.int32)
+        _answer_share(express.space, share, stems, request)
+    _, id_bytes, found = share.totals.tolist()
+    hits = list(
+        zip(str(share.ids[:id_bytes].data, "utf-8").split("\0"), share.scores[:found].tolist(), strict=False)
+    )
+    spans = zip(rows["first_hit"].tolist(), rows["count"].tolist(), strict=True)
+    return [hits[first : first + count] if count >= 0 else None for first, count in spans]
+
+
+def _shape_of(query: str, syntax: bool) -> tuple[int, str]:
+    if not query.isascii() or len(query) > MOST_CHARACTERS:
+        return NEEDS_PLANNER, ""
+    return (simple_shape(query) or (NEEDS_PLANNER, "")) if syntax else (ANY_WORD, query)
+
+
+@kernel
+def _answer_share(pinned: Pinned[Space], share: _Share, stems: Array, request: Request) -> None:
+    """Answer the queries that are marked as needing stems. `stems` has a line for each earlier question."""
+    space: Space = unpin(pinned)
+    totals, end = share.totals, 0
+    for row in share.rows:
+        if row.count != NEEDS_STEMS:
+            continue
+        start = end
+        while row.questions:
+            row.questions -= stems[end] == NEWLINE
+            end += 1
+        text = share.text[row.start : row.end]
+        row.count, asked = answer_query(
+            space, row.shape, text, stems[start:end], request.k, request.link_weight, request.correct
+        )
+        for code in space.questions[:asked]:
+            share.questions[totals[0]] = code
+            totals[0] += 1
+            row.questions += code == NEWLINE
+        row.first_hit = totals[2]
+        if row.count > 0:
+            size = copy_results(space, row.count, share.ids[totals[1] :], share.scores[totals[2] :])
+            totals[1] += size
+            totals[2] += row.count if size else 0
+            row.count = row.count if size else NEEDS_PLANNER

@@ -13,7 +13,9 @@ from minisearch.text.tokens import CHARACTER, PAIR
 _SHORTEST_SPLIT = 4  # a shorter run is usually one word, and not worth loading jieba for
 
 
-def mark_chinese_words(tokens: Sequence[Token], slots: Array, segmenter: Segmenter) -> list[range]:
+def mark_chinese_words(
+    tokens: Sequence[Token], slots: Array, segmenter: Segmenter, weighs_words: bool
+) -> list[range]:
     """Set the tokens' traits: within a run, pairs decide what matches and characters only add to the score.
 
     Returns the positions of the pairs of each word from the user's dictionary, which matches only whole.
@@ -26,11 +28,11 @@ def mark_chinese_words(tokens: Sequence[Token], slots: Array, segmenter: Segment
         if len(run) < 3 or not HAN.match(run):
             continue
         is_unknown = own[1::2, FIRST_LANGUAGE].max() == NO_KEY
-        if len(run) < _SHORTEST_SPLIT and not (is_unknown or segmenter.user_words):
+        if not ((weighs_words and len(run) >= _SHORTEST_SPLIT) or is_unknown or segmenter.user_words):
             continue
         start, position = 0, tokens[first].position
-        for word in segmenter.words(run):
-            end = start + len(word)
+        for end in segmenter.word_ends(run):
+            word = run[start:end]
             if end < len(run):
                 pairs[end - 1] |= STRADDLES
             if word in segmenter.user_words and len(word) > 2:

@@ -43,14 +43,14 @@ from minisearch.search.weighing import (
 )
 from minisearch.text.tokens import ROLE, TOKENS_PER_BYTE, WHOLE, WORD, Tokens, token_space, tokenize
 
-_MOST_CHARACTERS = 1000
-_MOST_RESULTS = 1000
+MOST_CHARACTERS = 1000
+MOST_RESULTS = 1000
 _ID_BYTES = 1 << 18
-_NEEDS_STEMS, _NEEDS_PLANNER = -1, -2
+NEEDS_STEMS, NEEDS_PLANNER = -1, -2
 _UNMATCHABLE = -3
 
 
-class _Space(NamedTuple):
+class Space(NamedTuple):
     text: Array
     stems: Array
     tokens: Tokens
@@ -66,37 +66,37 @@ class _Space(NamedTuple):
     best: Array
     ids: Array
     id_starts: Array
-    found_ids: Array  # with a zero byte between them
+    found_ids: Array
     found_scores: Array
 
 
 class Express(threading.local):
     def __init__(self, reader: Reader, scales: Scales, impacts: Impacts, scratch: ScratchKeeper) -> None:
         languages = len(reader.lexicon.stemmers)
-        slots = np.empty((TOKENS_PER_BYTE * _MOST_CHARACTERS, FIRST_LANGUAGE + languages), np.int32)
-        questions = question_space(_MOST_CHARACTERS, languages)
+        slots = np.empty((TOKENS_PER_BYTE * MOST_CHARACTERS, FIRST_LANGUAGE + languages), np.int32)
+        questions = question_space(MOST_CHARACTERS, languages)
         # Written through these, and read-only to kernels like all text, so that they are compiled once.
-        text, stems = memoryview(bytearray(_MOST_CHARACTERS)), memoryview(bytearray(2 * questions.nbytes))
-        space = _Space(
+        text, stems = memoryview(bytearray(MOST_CHARACTERS)), memoryview(bytearray(2 * questions.nbytes))
+        space = Space(
             np.frombuffer(text.toreadonly(), np.uint8),
             np.frombuffer(stems.toreadonly(), np.int32),
-            token_space(_MOST_CHARACTERS),
+            token_space(MOST_CHARACTERS),
             scales.vocabulary,
             slots,
             questions,
             scales.draft(np.empty(slots.size, CLAUSE), np.empty(slots.size, NEIGHBOURS)),
-            np.empty(2 * _MOST_CHARACTERS, np.int32),
+            np.empty(2 * MOST_CHARACTERS, np.int32),
             NO_MASKS,
             reader.postings,
             impacts,
             scratch.scratch._replace(cursors=np.empty(slots.size, CURSOR)),
-            np.empty(_MOST_RESULTS, RESULT),
+            np.empty(MOST_RESULTS, RESULT),
             *reader.catalogue.ids.arrays,
             np.empty(_ID_BYTES, np.uint8),
-            np.empty(_MOST_RESULTS),
+            np.empty(MOST_RESULTS),
         )
-        pinned = Pinned.of(space)
-        answer = without_type_checks(_answer, pinned, 0, 0, 0, 0, 0.0, False)
+        self.space = pinned = Pinned.of(space)
+        answer = without_type_checks(_answer_alone, pinned, 0, 0, 0, 0, 0.0, False)
         self._parts = answer, pinned, text, space.found_ids.data, space.found_scores.data
         self._stemming = questions.data, stems
 
@@ -105,12 +105,12 @@ class Express(threading.local):
     ) -> list[tuple[str, float]] | None:
         """For ASCII. None if the query needs the planner after all."""
         length = len(words)
-        if length > _MOST_CHARACTERS or not 0 < k <= _MOST_RESULTS:
+        if length > MOST_CHARACTERS or not 0 < k <= MOST_RESULTS:
             return None
         answer, space, text, ids, scores = self._parts
         text[:length] = words.encode()
         count, size = answer(space, shape, length, 0, k, link_weight, correct)
-        if count == _NEEDS_STEMS:
+        if count == NEEDS_STEMS:
             questions, stems = self._stemming
             lines = stem_lines(questions[:size])
             stems[: len(lines)] = lines
@@ -121,29 +121,37 @@ class Express(threading.local):
 
 
 @kernel
-def _answer(
-    pinned: Pinned[_Space],
-    shape: int,
-    length: int,
-    stems_size: int,
-    k: int,
-    link_weight: float,
-    correct: bool,
+def _answer_alone(
+    pinned: Pinned[Space], shape: int, length: int, stems_size: int, k: int, link_weight: float, correct: bool
 ) -> tuple[int, int]:
     """Returns how many pages were found and the size of their ids, or else what is needed."""
-    space: _Space = unpin(pinned)
-    draft, tally, stems = space.draft, space.draft.tallies[0], space.stems[:stems_size]
+    space: Space = unpin(pinned)
+    count, asked = answer_query(
+        space, shape, space.text[:length], space.stems[:stems_size], k, link_weight, correct
+    )
+    if count <= 0:
+        return count, asked
+    size = copy_results(space, count, space.found_ids, space.found_scores)
+    return count if size > 0 else NEEDS_PLANNER, size - 1
+
+
+@helper
+def answer_query(
+    space: Space, shape: int, text: Array, stems: Array, k: int, link_weight: float, correct: bool
+) -> tuple[int, int]:
+    """Returns how many pages `space.best` has, or what is needed; and the size of `space.questions`."""
+    draft, tally = space.draft, space.draft.tallies[0]
     if shape != ANY_WORD and len(space.vocabulary.stemmers) > 1:
-        return _NEEDS_PLANNER, 0
-    rows = space.tokens.rows[: tokenize(space.text, 0, length, 0, tally.line_name > 0, space.tokens)]
+        return NEEDS_PLANNER, 0
+    rows = space.tokens.rows[: tokenize(text, 0, len(text), 0, tally.line_name > 0, space.tokens)]
     asked, absent, wholes = look_up(space.tokens, rows, space.vocabulary, stems, space.slots, space.questions)
     if asked:
-        return _NEEDS_STEMS, asked
+        return NEEDS_STEMS, asked
     if shape == ONE_NAME:  # which is found where all of its words are
         for number in range(len(rows)):
             space.slots[number, TRAITS] |= ONLY_SCORES * (rows[number, ROLE] == WHOLE)
     elif wholes or (absent and correct and shape != PHRASE):
-        return _NEEDS_PLANNER, 0
+        return NEEDS_PLANNER, 0
     tally.clause_count = tally.neighbour_count = tally.word_count = 0
     role = SUFFICIENT if shape == ANY_WORD else NEEDED
     clause_count, neighbour_count, about_share = add_clauses(draft, rows, space.slots, 1.0, role)
@@ -154,11 +162,14 @@ def _answer(
     text_only = not space.impacts.uses_fields
     query = Query(clauses, neighbours, space.code, space.no_masks, about_share, entry, True, text_only)
     find_top(space.postings, space.impacts, query, space.scratch, link_weight, space.best[:k])
-    return _copy_results(space, space.best[:k])
+    count = 0
+    while count < k and space.best[count].score >= 0:
+        count += 1
+    return count, 0
 
 
 @helper
-def _write_program(space: _Space, rows: Array, shape: int) -> int:
+def _write_program(space: Space, rows: Array, shape: int) -> int:
     """Returns its entry. That a page has every word is already checked, as they are NEEDED."""
     code, count = space.code, 0
     for number in range(len(rows)):
@@ -177,19 +188,22 @@ def _write_program(space: _Space, rows: Array, shape: int) -> int:
 
 
 @helper
-def _copy_results(space: _Space, best: Array) -> tuple[int, int]:
-    count = size = 0
-    while count < len(best) and best[count].score >= 0:
-        document = best[count].document
-        start, end = space.id_starts[document], space.id_starts[document + 1]
-        if size + end - start >= _ID_BYTES:
-            return _NEEDS_PLANNER, 0
-        name, copy, lowest = space.ids[start:end], space.found_ids[size:], 1
+def copy_results(space: Space, count: int, ids: Array, scores: Array) -> int:
+    """Ends each id with a zero byte. Returns their size, or 0 if they do not fit or one has such a byte."""
+    size = 0
+    for place in range(count):
+        document = space.best[place].document
+        name, copy, lowest = (
+            space.ids[space.id_starts[document] : space.id_starts[document + 1]],
+            ids[size:],
+            1,
+        )
+        if len(name) >= len(copy):
+            return 0
         for at in range(len(name)):
             copy[at], lowest = name[at], min(lowest, name[at])
         if not lowest:
-            return _NEEDS_PLANNER, 0
-        copy[len(name)] = 0
-        space.found_scores[count] = best[count].score
-        count, size = count + 1, size + len(name) + 1
-    return count, size - 1
+            return 0
+        copy[len(name)], scores[place] = 0, space.best[place].score
+        size += len(name) + 1
+    return size

@@ -124,7 +124,8 @@ class Planner:
         return _in_order(self._add(phrase.text, found, share, is_exact=True), phrase.in_title)
 
     def _mark_chinese(self, found: Found) -> list[range]:
-        return mark_chinese_words(found.source.tokens(), found.slots, self._thesaurus.segmenter)
+        weighs_words = self.plan.scales.scorer.straddling != 1
+        return mark_chinese_words(found.source.tokens(), found.slots, self._thesaurus.segmenter, weighs_words)
 
     def _add(self, text: str, found: Found, share: float, is_exact: bool) -> list[Slot]:
         self.plan.add(text, found, share, SHOWN if share else 0)

@@ -16,7 +16,7 @@ from minisearch.kernel import Array
 from minisearch.page import TITLE_FIELD
 from minisearch.ranking.blend import standings
 from minisearch.ranking.scorers import Scorer, choose_scorer
-from minisearch.search.batches import map_on_threads
+from minisearch.search.batches import Request, rank_batch
 from minisearch.search.completion import Completer
 from minisearch.search.conditions import InOrder, phrases_alone
 from minisearch.search.cursors import Query, ScratchKeeper
@@ -114,15 +114,23 @@ class Index:
         scorer: str | Scorer | None = None,
         link_weight: float | None = None,
         *,
+        correct: bool = True,
+        syntax: bool = True,
         jobs: int | None = None,
-        **options: bool,
     ) -> list[list[tuple[str, float]]]:
         """`rank` for each query, on up to `jobs` threads: by default, one for each core."""
         if isinstance(queries, str):
             raise UsageError("rank_many takes a list of queries. For one query, use rank.")
-        return map_on_threads(
-            lambda query: self.rank(query, k, scorer, link_weight, **options), queries, jobs
+        ranker, k = self._ranker(scorer), int(_count("k", k))
+        express = ranker.express if self._takes_words_as_typed else None
+        weight = self._link_weight(link_weight) * ranker.scorer.link_scale
+        rank = functools.partial(
+            self.rank, k=k, scorer=scorer, link_weight=link_weight, correct=correct, syntax=syntax
         )
+        found = rank_batch(
+            express, queries := list(queries), Request(k, weight, bool(correct), bool(syntax)), jobs
+        )
+        return [rank(query) if hits is None else hits for query, hits in zip(queries, found, strict=True)]
 
     def search(
         self,

@@ -8,7 +8,7 @@ import pytest
 from minisearch.index import build as building
 from minisearch.index import reading
 from minisearch.ranking.scorers import SCORERS
-from minisearch.search import batches, sketches
+from minisearch.search import sketches
 from minisearch.search.searcher import Index
 from tests.search.exhaustive import ExhaustiveEngine
 from tests.search.random_site import QUERY_KINDS, any_word, random_site
@@ -119,11 +119,16 @@ def test_one_kernel_call_ranks_as_the_planner_does(little_web, index_texts, scor
             assert index.rank(text, scorer=scorer) == planned, text
 
 
-@pytest.mark.parametrize("slow", [0, 1e9], ids=["threads", "one thread"])
-def test_a_batch_gives_each_query_its_own_ranking(index, monkeypatch, slow):
-    monkeypatch.setattr(batches, "_WORTH_THREADS", slow)
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"correct": False, "k": 3}, {"syntax": False}, {"scorer": "ltc"}, {"k": 0}, {"k": 1200}],
+    ids=str,
+)
+def test_a_batch_gives_each_query_its_own_ranking(index, options):
     texts = [query.text for kind in QUERY_KINDS for query in queries(kind, 41)]
-    assert index.rank_many(iter(texts), 3, jobs=2) == [index.rank(text, 3) for text in texts]
+    texts += ["", "gaming balled", "猫 game", "game " * 300, '"gamings the"']
+    Random(1).shuffle(texts)
+    assert index.rank_many(iter(texts), jobs=2, **options) == [index.rank(text, **options) for text in texts]
     assert index.rank_many([]) == []
 
 
