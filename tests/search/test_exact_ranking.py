@@ -32,7 +32,8 @@ def build_in_batches(build, site):
         stages = []
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(reading, "_BATCH_BYTES", 60_000)
-            patch.setattr(building, "_INVERT_BATCH_BYTES", 35_000)
+            patch.setattr(building, "_FEWEST_BATCH_BYTES", 35_000)
+            patch.setattr(building, "_MOST_BATCH_BYTES", 35_000)
             index = build(site[1], jobs=jobs, progress=lambda stage, done, total: stages.append(stage))
         assert min(stages.count("Reading"), stages.count("Indexing")) > 5
         assert len(index) == PAGES
