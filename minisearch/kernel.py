@@ -16,6 +16,7 @@ import numba
 import numpy.typing as npt
 import platformdirs
 from numba.core import event
+from numba.core.runtime import rtsys
 
 Array = npt.NDArray[Any]
 Record = Any  # one row of a structured array; numba reads its fields as attributes
@@ -36,11 +37,23 @@ def kernel(function: Function) -> Function:
     numba.config.CACHE_DIR = str(Path(configured or CACHE_FOLDER / "kernels", version))
     try:
         compiled.enable_caching()
+        _load_without_compiler(compiled._cache)
     except RuntimeError:
         logging.getLogger("minisearch").debug("No folder is writable, so kernels are not cached.")
     finally:
         numba.config.CACHE_DIR = configured
     return cast(Function, _widening(compiled))
+
+
+def _load_without_compiler(cache: Any) -> None:
+    """Before loading cached code numba imports all of its compiler, and scipy.linalg: a third of a search."""
+
+    def load(signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # the one part of that which compiled code may link against
+        return cache._load_overload(signature, context)
+
+    if hasattr(cache, "_load_overload"):
+        cache.load_overload = load
 
 
 def helper(function: Function) -> Function:

@@ -1,8 +1,10 @@
 """Chinese words, for queries and keywords. The index holds characters and pairs, and needs no segmenter."""
 
+import contextlib
 import functools
 import io
 import logging
+import marshal
 import math
 import re
 import sys
@@ -96,6 +98,10 @@ def _tokenizer(dictionary: str) -> Any:
     tokenizer = jieba.Tokenizer()
     # By default jieba would unmarshal a file that anyone can write, from the shared temp folder.
     tokenizer.tmp_dir = str(CACHE_FOLDER)
+    # jieba would read its cache a few bytes at a time, which takes three times as long.
+    with contextlib.suppress(OSError, EOFError, ValueError, TypeError):
+        tokenizer.FREQ, tokenizer.total = marshal.loads((CACHE_FOLDER / "jieba.cache").read_bytes())
+        tokenizer.initialized = True
     tokenizer.load_userdict(io.StringIO(dictionary))
     return tokenizer
 
