@@ -1,8 +1,11 @@
 """What the benchmarks share: the outside data, the tantivy peer, and table output."""
 
+import contextlib
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from unittest import mock
 
 import tantivy
 
@@ -43,6 +46,15 @@ def tantivy_index(pages: Iterable[tuple[str, str, str]], folder: Path) -> tantiv
     writer.wait_merging_threads()
     index.reload()
     return index
+
+
+@contextlib.contextmanager
+def keep_bytecode() -> Iterator[None]:
+    """As after `pip install`. Where Python may not write bytecode, each process compiles its imports."""
+    with tempfile.TemporaryDirectory() as cache:
+        settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        with mock.patch.dict(os.environ, settings):
+            yield
 
 
 def print_row(cells: Sequence[object]) -> None:

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import generated
-from benchmarks.common import print_header, print_row
+from benchmarks.common import keep_bytecode, print_header, print_row
 
 _SAMPLE_SECONDS = 0.5
 
@@ -29,11 +29,13 @@ class Cost(NamedTuple):
     peak_bytes: int
 
 
-def memory_of(session: int) -> int:
+def memory_of(build: int) -> int:
+    """With its workers'."""
     total = 0
     for folder in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError, IndexError):  # a process may end at any moment
-            if os.getsid(int(folder.name)) == session:
+            parent = (folder / "stat").read_text().rpartition(")")[2].split()[1]
+            if str(build) in (folder.name, parent):
                 total += int((folder / "smaps_rollup").read_text().split("Pss:")[1].split()[0]) << 10
     return total
 
@@ -41,7 +43,7 @@ def memory_of(session: int) -> int:
 def measure(source: Path, index: Path) -> Cost:
     command = [sys.executable, "-m", "minisearch", "index", source, "--index", index]
     before, started, peak = os.times(), time.perf_counter(), 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as build:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as build:
         while build.poll() is None:
             peak = max(peak, memory_of(build.pid))
             time.sleep(_SAMPLE_SECONDS)
@@ -75,4 +77,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with keep_bytecode():
+        main()

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.common import print_header, print_row, site_folder
+from benchmarks.common import keep_bytecode, print_header, print_row, site_folder
 
 ROUNDS = 3
 
@@ -36,7 +36,7 @@ def one_round(site: Path, index: Path, chance: random.Random) -> tuple[float, fl
 def main(names: list[str]) -> None:
     print_header(["Site", "Full build s", "1% changed s", "No change s"])
     for name in names:
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as scratch, keep_bytecode():
             site, index = shutil.copytree(site_folder(name), Path(scratch, "site")), Path(scratch, "index")
             rounds = [one_round(site, index, random.Random(number)) for number in range(ROUNDS)]
             full, *updates = map(statistics.median, zip(*rounds, strict=True))

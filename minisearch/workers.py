@@ -170,6 +170,9 @@ class _Processes(Workers):
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers for all
     threading.Thread(target=_follow_parent, daemon=True).start()
+    # glibc hands blocks back to the system, and has to fault them in again for the next page, unless it has
+    # seen a larger one freed.
+    bytes(30 << 20)
     with contextlib.suppress(EOFError, OSError):
         while True:
             pipe.send(outcome_of(*pipe.recv()))

@@ -8,7 +8,7 @@ import ada_url
 # A source with no known address gets a made-up host under this reserved name, which is never shown.
 UNKNOWN_HOST_SUFFIX = ".invalid"
 
-_INDEX_FILE = re.compile(r"/(?:index\.(?:x?html?|php))?$", re.IGNORECASE)
+_INDEX_FILES = frozenset(f"index.{ending}" for ending in ("html", "htm", "xhtml", "xhtm", "php"))
 _PAGE_SUFFIX = re.compile(r"\.(?:x?html?|shtml|php|aspx?|jsp|md|txt|pdf)$", re.IGNORECASE)
 
 
@@ -28,7 +28,13 @@ def is_web_address(text: str) -> bool:
 def page_key(address: str) -> str:
     """What http and https, `dir`, `dir/` and `dir/index.html`, and escaped and plain spellings share."""
     path, mark, query = address.partition("://")[2].partition("?")
-    return unquote(_INDEX_FILE.sub("", path) + mark + query, errors="backslashreplace")
+    key = _without_index_file(path) + mark + query
+    return unquote(key, errors="backslashreplace") if "%" in key else key
+
+
+def _without_index_file(path: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    return folder if slash and (not name or name.lower() in _INDEX_FILES) else path
 
 
 def likely_keys(key: str) -> tuple[str, ...]:
@@ -51,4 +57,4 @@ def path_of(address: str) -> str:
 
 def path_words(address: str) -> str:
     """The part of an address that says what the page is about."""
-    return " ".join(_PAGE_SUFFIX.sub("", _INDEX_FILE.sub("", f"/{path_of(address)}")).split())
+    return " ".join(_PAGE_SUFFIX.sub("", _without_index_file(f"/{path_of(address)}")).split())

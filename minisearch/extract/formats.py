@@ -36,12 +36,14 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.A
 
 def format_of(content_type: str, name: str) -> Format | None:
     """The Content-Type decides. Where it is absent or vague, the ending of the path or address does."""
-    media_type = re.split("[;,]", content_type)[0].strip().lower()
+    media_type = content_type.partition(";")[0].partition(",")[0].strip().lower()
+    declared = _BY_TYPE.get(media_type)
+    if declared and declared is not Format.TEXT:
+        return declared
     _, dot, ending = _file_name(name).lower().rpartition(".")
     named = _BY_SUFFIX.get(dot + ending)
     if media_type in _VAGUE_TYPES:
         return named if dot or media_type else Format.HTML
-    declared = _BY_TYPE.get(media_type)
     # Most servers call Markdown plain text.
     return named if declared is Format.TEXT and named is Format.MARKDOWN else declared
 

@@ -1,5 +1,6 @@
 """Reads an HTML page as a browser would. The only module that knows the parser."""
 
+import functools
 import re
 
 import turbohtml
@@ -86,6 +87,7 @@ def _parse(data: bytes, charset: str | None) -> turbohtml.Document:
         return _parse(data, None)
 
 
+@functools.lru_cache(256)
 def language_tag(declared: str) -> str:
     found = re.match(r"[a-z]{2,3}(-[a-z0-9]{2,8})*\b", declared.strip().lower().replace("_", "-"))
     return found[0] if found else ""
