@@ -2,15 +2,46 @@
 
 import atexit
 import gc
-import importlib
 import logging
-import pkgutil
 from typing import Any
 
 import click
 
+from minisearch.cli import (
+    crawling,
+    evaluation,
+    indexing,
+    keywords,
+    learning,
+    pagerank,
+    searching,
+    serving,
+    similar,
+    summaries,
+    terms,
+    tuning,
+    upkeep,
+)
 from minisearch.errors import MinisearchError
 
+_COMMANDS = [
+    crawling.crawl,
+    evaluation.evaluate,
+    indexing.index,
+    keywords.keywords,
+    learning.learn,
+    learning.label,
+    pagerank.pagerank,
+    searching.search,
+    serving.serve,
+    serving.demo,
+    similar.similar,
+    summaries.summarize,
+    terms.terms,
+    tuning.tune,
+    upkeep.stats,
+    upkeep.check,
+]
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -27,17 +58,7 @@ class _Notices(logging.Handler):
         click.echo(self.format(record), err=True)
 
 
-def _commands() -> list[click.Command]:
-    """Those of every module in this package."""
-    modules = [
-        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
-    ]
-    return [
-        value for module in modules for value in vars(module).values() if isinstance(value, click.Command)
-    ]
-
-
-@click.group(cls=_Commands, commands=_commands())
+@click.group(cls=_Commands, commands=_COMMANDS)
 @click.version_option(package_name="minisearch")
 def main() -> None:
     """Search a website, manual, intranet or web archive, in English and Chinese.

@@ -97,7 +97,12 @@ def serve(
 @click.command()
 @_server_options
 def demo(host: str, port: int, index_path: Path | None) -> None:
-    """Search a small bundled web about basketball, by TF-IDF and PageRank."""
+    """Search a small bundled web about basketball, by TF-IDF and PageRank.
+
+    \b
+    Example:
+      minisearch demo --port 8080
+    """
     from minisearch.settings import Settings
     from minisearch.web.app import create_app
     from minisearch.web.server import free_address, run_server

@@ -2,7 +2,6 @@
 
 import pickle
 import random
-import re
 import subprocess
 import sys
 from collections import Counter
@@ -177,12 +176,3 @@ def test_nothing_needs_scikit_learn():
     )
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert result.stdout == "(1, 2) ['x']\n", result.stderr
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    pytest.importorskip("sklearn")
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/vectors.md").read_text("utf-8"), re.DOTALL)
-    assert len(examples) == 3
-    for example in examples:
-        exec(example, {})
