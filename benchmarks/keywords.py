@@ -20,8 +20,8 @@ import yake
 
 from benchmarks.common import SHARED, print_header, print_row
 from minisearch.kernel import CACHE_FOLDER
-from minisearch.keywords import wording
-from minisearch.keywords.extraction import extract_keywords
+from minisearch.keywords.extraction import wording
+from minisearch.keywords.extraction.methods import extract_keywords
 from minisearch.text import chinese
 
 Extractor = Callable[[str, int], list[str]]

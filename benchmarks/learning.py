@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.common import SHARED, print_header, print_row
 from minisearch import Indexer, analyze
-from minisearch.keywords.examples import Example, read_examples
+from minisearch.keywords.learning.examples import Example, read_examples
 from minisearch.text.chinese import HAN
 
 FOLDS = 5

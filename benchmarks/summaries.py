@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 
 import minisearch
 from benchmarks.common import SHARED, print_header, print_row
-from minisearch.keywords.sentences import is_statement, split_sentences
+from minisearch.keywords.summaries.sentences import is_statement, split_sentences
 from minisearch.text.function_words import FUNCTION_WORDS
 
 SENTENCES = 3

@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from minisearch.index.build import build_index
     from minisearch.index.crawling import crawl
     from minisearch.index.upkeep import check_index, index_stats
-    from minisearch.keywords.extraction import extract_keywords
-    from minisearch.keywords.learning import Indexer
-    from minisearch.keywords.statistics import term_statistics
-    from minisearch.keywords.summary import summarize
-    from minisearch.keywords.vectorizer import Vectorizer
+    from minisearch.keywords.extraction.methods import extract_keywords
+    from minisearch.keywords.learning.indexer import Indexer
+    from minisearch.keywords.summaries.summary import summarize
+    from minisearch.keywords.vectors.vectorizer import Vectorizer
+    from minisearch.keywords.vocabulary.statistics import term_statistics
     from minisearch.lab.evaluation import evaluate
     from minisearch.lab.tuning import tune
     from minisearch.search.results import Hit, Results
@@ -67,10 +67,10 @@ __all__ = [
 _MODULES = {
     "Hit": "search.results",
     "Index": "search.searcher",
-    "Indexer": "keywords.learning",
+    "Indexer": "keywords.learning.indexer",
     "Results": "search.results",
     "Source": "sources.source",
-    "Vectorizer": "keywords.vectorizer",
+    "Vectorizer": "keywords.vectors.vectorizer",
     "analyze": "text.analyser",
     "build_index": "index.build",
     "check_index": "index.upkeep",
@@ -79,14 +79,14 @@ _MODULES = {
     "diagnose_links": "graph.diagnosis",
     "evaluate": "lab.evaluation",
     "export_pagerank": "graph.export",
-    "extract_keywords": "keywords.extraction",
+    "extract_keywords": "keywords.extraction.methods",
     "index_stats": "index.upkeep",
     "open_index": "search.searcher",
     "pagerank": "graph.problem",
     "plot_pagerank": "graph.plot",
     "read_edge_list": "graph.edge_list",
-    "summarize": "keywords.summary",
-    "term_statistics": "keywords.statistics",
+    "summarize": "keywords.summaries.summary",
+    "term_statistics": "keywords.vocabulary.statistics",
     "to_networkx": "graph.export",
     "trace_pagerank": "graph.trace",
     "tune": "lab.tuning",

@@ -42,7 +42,7 @@ def keywords(given: TextInput, stop_words: Path | None, as_json: bool, **options
       cat book.txt | minisearch keywords --method textrank --window 3
       minisearch keywords --page wal-intro.html --json
     """
-    from minisearch.keywords.extraction import extract_keywords
+    from minisearch.keywords.extraction.methods import extract_keywords
 
     found = extract_keywords(given.text, index=given.index, stop_words=stop_words or (), **options)
     if as_json:

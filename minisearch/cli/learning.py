@@ -9,7 +9,7 @@ from minisearch.cli.common import counted, json_option, print_json, print_text, 
 from minisearch.cli.text_input import TextInput, text_input
 
 if TYPE_CHECKING:
-    from minisearch.keywords.learning import Scored, TermWords
+    from minisearch.keywords.learning.indexer import Scored, TermWords
 
 _TERMS_SHOWN = 5
 _FILE = click.Path(path_type=Path)
@@ -63,7 +63,7 @@ def learn(
       minisearch learn abstracts.jsonl --field controlled
       minisearch learn --show "robust control"
     """
-    from minisearch.keywords.learning import Indexer
+    from minisearch.keywords.learning.indexer import Indexer
 
     if files:
         _train(files, model_path, **training)
@@ -104,7 +104,7 @@ def label(given: TextInput, model_path: Path, k: int | None, as_json: bool) -> N
       minisearch label "A controller that stays stable under uncertainty"
       minisearch label new.jsonl --json
     """
-    from minisearch.keywords.learning import Indexer
+    from minisearch.keywords.learning.indexer import Indexer
 
     labels = Indexer.load(model_path).label(given.text, k)
     if as_json:
@@ -121,9 +121,9 @@ def _train(
     dictionary: Path | None,
     language: str,
 ) -> None:
-    from minisearch.keywords.examples import read_examples
-    from minisearch.keywords.learning import Indexer
-    from minisearch.keywords.model_file import check_writable
+    from minisearch.keywords.learning.examples import read_examples
+    from minisearch.keywords.learning.indexer import Indexer
+    from minisearch.keywords.learning.model_file import check_writable
     from minisearch.settings import read_text
 
     check_writable(model_path)
@@ -141,8 +141,8 @@ def _train(
 
 
 def _label_records(path: Path, model_path: Path, k: int | None, as_json: bool) -> None:
-    from minisearch.keywords.examples import read_documents
-    from minisearch.keywords.learning import Indexer
+    from minisearch.keywords.learning.examples import read_documents
+    from minisearch.keywords.learning.indexer import Indexer
 
     indexer, documents = Indexer.load(model_path), list(read_documents(path))
     labelled = zip(documents, indexer.label_all((each.text for each in documents), k), strict=True)

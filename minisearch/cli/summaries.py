@@ -19,7 +19,7 @@ def summarize(given: TextInput, k: int, as_json: bool) -> None:
       minisearch summarize --page wiki/lebron-james.html
       cat notes.txt | minisearch summarize
     """
-    from minisearch.keywords import summary
+    from minisearch.keywords.summaries import summary
 
     page_id = click.get_current_context().params["page_id"]
     if given.index is not None and page_id is not None:

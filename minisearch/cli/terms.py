@@ -10,7 +10,7 @@ import minisearch
 from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
 
 if TYPE_CHECKING:
-    from minisearch.keywords.statistics import Term, TermStatistics
+    from minisearch.keywords.vocabulary.statistics import Term, TermStatistics
 
 _LISTED = 10
 
@@ -34,8 +34,8 @@ def terms(index_path: Path, k: int | None, selection: str | None, plot: Path | N
       minisearch terms --plot zipf.svg
       minisearch terms --select goffman > vocabulary.txt
     """
-    from minisearch.keywords.statistics import selected_terms, term_statistics
-    from minisearch.keywords.zipf_plot import plot_zipf
+    from minisearch.keywords.vocabulary.statistics import selected_terms, term_statistics
+    from minisearch.keywords.vocabulary.zipf_plot import plot_zipf
 
     if plot and plot.suffix.lower() != ".svg":
         raise click.UsageError(f"The plot is SVG, so its name must end in .svg, unlike {plot}.")

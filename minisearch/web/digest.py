@@ -4,8 +4,8 @@ import weakref
 
 import msgspec
 
-from minisearch.keywords.extraction import page_keywords
-from minisearch.keywords.summary import blocks_summary
+from minisearch.keywords.extraction.methods import page_keywords
+from minisearch.keywords.summaries.summary import blocks_summary
 from minisearch.page import TEXT_FIELD
 from minisearch.search.results import PageView, SimilarPage
 from minisearch.search.searcher import Index

@@ -18,8 +18,8 @@ from click.testing import CliRunner
 from minisearch.bundled import FIXTURES
 from minisearch.cli import main
 from minisearch.errors import UsageError
-from minisearch.keywords.extraction import METHODS, extract_keywords, page_keywords
-from minisearch.keywords.highlights import likelihood_ratios
+from minisearch.keywords.extraction.highlights import likelihood_ratios
+from minisearch.keywords.extraction.methods import METHODS, extract_keywords, page_keywords
 from minisearch.settings import Settings
 from minisearch.text.chinese import Segmenter
 from tests.sites import page, shared

@@ -12,8 +12,8 @@ from scipy import sparse
 from minisearch import Indexer
 from minisearch.cli import main
 from minisearch.errors import StorageError, UsageError
-from minisearch.keywords.examples import read_examples
-from minisearch.keywords.regression import fit_logistic, fit_word_weights
+from minisearch.keywords.learning.examples import read_examples
+from minisearch.keywords.learning.regression import fit_logistic, fit_word_weights
 from tests.sites import shared, write_records
 
 TOPICS = {"mammals": "otters fur milk", "birds": "feathers nests beak", "fish": "gills scales fins"}

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from minisearch.keywords.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
+from minisearch.keywords.summaries.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from scipy import sparse
 import minisearch
 from minisearch.cli import main
 from minisearch.errors import UsageError
-from minisearch.keywords.summary import page_summary, rank_sentences
+from minisearch.keywords.summaries.summary import page_summary, rank_sentences
 from tests.sites import page, write_site
 
 CENTRAL = "Sea otters eat urchins, and so protect the kelp forests of the coast."

@@ -9,9 +9,9 @@ from scipy import stats
 import minisearch
 from minisearch.cli import main
 from minisearch.errors import UsageError
-from minisearch.keywords.statistics import selected_terms
-from minisearch.keywords.zipf import fit_zipf
-from minisearch.keywords.zipf_plot import plot_zipf
+from minisearch.keywords.vocabulary.statistics import selected_terms
+from minisearch.keywords.vocabulary.zipf import fit_zipf
+from minisearch.keywords.vocabulary.zipf_plot import plot_zipf
 from tests.sites import write_records
 
 TEXTS = {

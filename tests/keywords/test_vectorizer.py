@@ -12,8 +12,7 @@ import pytest
 
 from minisearch import Vectorizer, analyze
 from minisearch.errors import UsageError
-from minisearch.keywords import words
-from minisearch.keywords.words import TermCounter
+from minisearch.keywords.vectors.counts import TermCounter
 
 ROOT = Path(__file__).parents[2]
 PIECES = ["run", "Running", "runs", "the", "os.getCwd", "C++", "--dry-run", "experiment", "x2"]
@@ -38,7 +37,7 @@ def names(vectorizer, texts):
 
 @pytest.mark.parametrize("batch", [50, 1 << 20])
 def test_counts_are_the_analysers(batch, monkeypatch):
-    monkeypatch.setattr(words, "_BATCH_CHARACTERS", batch)
+    monkeypatch.setattr("minisearch.keywords.vectors.counts._BATCH_CHARACTERS", batch)
     texts = random_texts(1)
     counts = TermCounter().count(iter(texts))
     assert rows(counts.matrix, counts.terms) == [Counter(analyze(text)) for text in texts]

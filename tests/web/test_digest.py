@@ -6,8 +6,8 @@ import weakref
 import pytest
 
 import minisearch
-from minisearch.keywords.extraction import page_keywords
-from minisearch.keywords.summary import page_summary
+from minisearch.keywords.extraction.methods import page_keywords
+from minisearch.keywords.summaries.summary import page_summary
 from minisearch.settings import Settings
 from minisearch.web.digest import digest_of
 from minisearch.web.labels import LABELS

@@ -18,10 +18,10 @@ from scipy.special import expit
 
 from minisearch.errors import UsageError
 from minisearch.kernel import Array
-from minisearch.keywords.model_file import Model, read_model, write_model
-from minisearch.keywords.regression import fit_logistic, fit_word_weights
-from minisearch.keywords.vectorizer import weigh_known
-from minisearch.keywords.words import Counts, Dictionary, Matrix, TermCounter, dictionary_text
+from minisearch.keywords.learning.model_file import Model, read_model, write_model
+from minisearch.keywords.learning.regression import fit_logistic, fit_word_weights
+from minisearch.keywords.vectors.counts import Counts, Dictionary, Matrix, TermCounter, dictionary_text
+from minisearch.keywords.vectors.vectorizer import weigh_known
 from minisearch.ranking.collection import Collection
 from minisearch.ranking.weighting import Weighting
 from minisearch.text.analyser import fold_text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minisearch.kernel import Array
-from minisearch.keywords.wording import Wording
+from minisearch.keywords.extraction.wording import Wording
 
 MAX_WORDS = 5
 _SPELLINGS_COMPARED = 25

@@ -6,7 +6,7 @@ from minisearch.graph.links import LinkGraph, graph_of
 from minisearch.graph.rank import DAMPING, Stop, solve
 from minisearch.graph.surfer import surfer_of
 from minisearch.kernel import Array
-from minisearch.keywords.phrases import (
+from minisearch.keywords.extraction.phrases import (
     Keywords,
     Phrases,
     best_phrases,
@@ -14,7 +14,7 @@ from minisearch.keywords.phrases import (
     merge_neighbours,
     single_words,
 )
-from minisearch.keywords.wording import Wording
+from minisearch.keywords.extraction.wording import Wording
 
 _STOP = Stop(tolerance=1e-4)  # the paper's, but for all words' errors together
 

@@ -10,7 +10,7 @@ import numpy as np
 from minisearch.extract.plain import unwrap
 from minisearch.index.numbering import number_all, numbering
 from minisearch.kernel import Array
-from minisearch.keywords.grammar import (
+from minisearch.keywords.extraction.grammar import (
     ADJECTIVE,
     NOUN,
     OTHER,

@@ -12,7 +12,14 @@ import numpy as np
 
 from minisearch.errors import UsageError
 from minisearch.kernel import Array
-from minisearch.keywords.words import Counts, Dictionary, Matrix, TermCounter, dictionary_text, move_columns
+from minisearch.keywords.vectors.counts import (
+    Counts,
+    Dictionary,
+    Matrix,
+    TermCounter,
+    dictionary_text,
+    move_columns,
+)
 from minisearch.ranking.collection import Collection
 from minisearch.ranking.selection import check_selection, select_terms
 from minisearch.ranking.weighting import Weighting

@@ -8,9 +8,15 @@ import numpy as np
 
 from minisearch.index.keys import as_codes
 from minisearch.kernel import Array
-from minisearch.keywords.background import Background
-from minisearch.keywords.phrases import Keywords, best_phrases, extend_hashes, group_phrases, merge_neighbours
-from minisearch.keywords.wording import Wording
+from minisearch.keywords.extraction.background import Background
+from minisearch.keywords.extraction.phrases import (
+    Keywords,
+    best_phrases,
+    extend_hashes,
+    group_phrases,
+    merge_neighbours,
+)
+from minisearch.keywords.extraction.wording import Wording
 from minisearch.text.chinese import HAN
 from minisearch.text.tokens import SPACE
 

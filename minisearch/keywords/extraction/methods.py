@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minisearch.errors import UsageError
-from minisearch.keywords.background import LANGUAGE, Background, Collection
-from minisearch.keywords.blend import blend
-from minisearch.keywords.highlights import highlights
-from minisearch.keywords.phrases import Keywords
+from minisearch.keywords.extraction.background import LANGUAGE, Background, Collection
+from minisearch.keywords.extraction.blend import blend
+from minisearch.keywords.extraction.highlights import highlights
+from minisearch.keywords.extraction.phrases import Keywords
+from minisearch.keywords.extraction.textrank import textrank
+from minisearch.keywords.extraction.tfidf import tfidf
+from minisearch.keywords.extraction.wording import read_wording
 from minisearch.keywords.prose import page_prose
-from minisearch.keywords.textrank import textrank
-from minisearch.keywords.tfidf import tfidf
-from minisearch.keywords.wording import read_wording
 from minisearch.page import MAX_PAGE_BYTES
 from minisearch.settings import read_text
 from minisearch.text.analyser import fold_text

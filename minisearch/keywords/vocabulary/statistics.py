@@ -8,7 +8,7 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.index.names import term_names
 from minisearch.kernel import Array
-from minisearch.keywords.zipf import ZipfFit, falling_frequencies, fit_zipf
+from minisearch.keywords.vocabulary.zipf import ZipfFit, falling_frequencies, fit_zipf
 from minisearch.ranking.collection import Collection
 from minisearch.ranking.selection import goffman_region, goffman_transition, luhn_cutoffs, select_terms
 from minisearch.ranking.weighting import Weighting

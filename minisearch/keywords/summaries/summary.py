@@ -12,8 +12,8 @@ from minisearch.graph.links import LinkGraph
 from minisearch.graph.problem import best_first
 from minisearch.graph.rank import DAMPING, rank_pages
 from minisearch.kernel import Array
-from minisearch.keywords.sentences import is_finished, is_statement, split_sentences
-from minisearch.keywords.words import TermCounter
+from minisearch.keywords.summaries.sentences import is_finished, is_statement, split_sentences
+from minisearch.keywords.vectors.counts import TermCounter
 from minisearch.ranking.collection import Collection
 from minisearch.ranking.weighting import Weighting
 from minisearch.search.results import Block

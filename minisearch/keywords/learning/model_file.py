@@ -11,7 +11,7 @@ from scipy import sparse
 
 from minisearch.errors import StorageError
 from minisearch.kernel import Array
-from minisearch.keywords.words import Matrix
+from minisearch.keywords.vectors.counts import Matrix
 
 FORMAT = "minisearch-indexer"
 VERSION = 1

@@ -1,9 +1,9 @@
 """Keywords as the words that a text uses often and its background seldom."""
 
 from minisearch.kernel import Array
-from minisearch.keywords.background import Background
-from minisearch.keywords.phrases import Keywords, best_phrases, single_words
-from minisearch.keywords.wording import Wording
+from minisearch.keywords.extraction.background import Background
+from minisearch.keywords.extraction.phrases import Keywords, best_phrases, single_words
+from minisearch.keywords.extraction.wording import Wording
 from minisearch.ranking.weighting import Weighting
 
 _WEIGHTING = Weighting.named("rtn")

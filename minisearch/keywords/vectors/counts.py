@@ -13,7 +13,7 @@ from scipy import sparse
 from minisearch.errors import UsageError
 from minisearch.index.occurrences import UNSTEMMED
 from minisearch.kernel import Array
-from minisearch.keywords.tally import tally_words
+from minisearch.keywords.vectors.tally import tally_words
 from minisearch.settings import read_text
 from minisearch.text.analyser import fold_text
 from minisearch.text.chinese import HAN, Segmenter

@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 
 from minisearch.kernel import Array
-from minisearch.keywords.background import Background
-from minisearch.keywords.grammar import ADJECTIVE, GERUND, NOUN, PARTICIPLE
-from minisearch.keywords.phrases import MAX_WORDS, Keywords, Phrases, group_phrases, spell_out
-from minisearch.keywords.wording import Wording
+from minisearch.keywords.extraction.background import Background
+from minisearch.keywords.extraction.grammar import ADJECTIVE, GERUND, NOUN, PARTICIPLE
+from minisearch.keywords.extraction.phrases import MAX_WORDS, Keywords, Phrases, group_phrases, spell_out
+from minisearch.keywords.extraction.wording import Wording
 
 # What each trait adds to the log odds of being a keyword, in an English sentence and in a Chinese one.
 _WEIGHTS = {

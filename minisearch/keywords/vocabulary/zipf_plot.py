@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minisearch.graph.markup import xml_text
 from minisearch.kernel import Array
-from minisearch.keywords.statistics import TermStatistics, term_statistics
-from minisearch.keywords.zipf import falling_frequencies, spaced_ranks
+from minisearch.keywords.vocabulary.statistics import TermStatistics, term_statistics
+from minisearch.keywords.vocabulary.zipf import falling_frequencies, spaced_ranks
 
 if TYPE_CHECKING:
     from minisearch.search.searcher import Index

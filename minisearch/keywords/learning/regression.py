@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from minisearch.kernel import Array
-from minisearch.keywords.words import Matrix
+from minisearch.keywords.vectors.counts import Matrix
 
 _RIDGE = 1.0  # the squared length of one document's vector
 _WORDS_PER_TERM = 300

@@ -1,0 +1,1 @@
+"""Which phrases name a text's subject? `methods.py` is the way in."""

@@ -1,0 +1,1 @@
+"""Which controlled terms suit a text, going by labelled examples?"""

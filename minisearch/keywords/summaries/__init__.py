@@ -1,0 +1,1 @@
+"""Which sentences stand for a text?"""

@@ -1,0 +1,1 @@
+"""Texts as matrices of term counts and weights."""

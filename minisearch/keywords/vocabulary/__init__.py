@@ -1,0 +1,1 @@
+"""Which of an index's terms are worth keeping?"""
