@@ -1,5 +1,6 @@
 """`minisearch stats` and `minisearch check`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -44,24 +45,44 @@ def _size(size: int) -> str:
 
 @click.command()
 @index_option
+@click.option("--repair", is_flag=True, help="Derive damaged or outdated files again from the stored pages.")
 @json_option
-def check(index_path: Path, as_json: bool) -> None:
+def check(index_path: Path, repair: bool, as_json: bool) -> None:
     """Check every file of an index for damage.
 
-    Names each file that is missing, truncated or changed, and exits with status 1 if there is any.
+    Names each file that is missing, truncated or changed, and exits with status 1 if any remains so.
 
     \b
     Example:
       minisearch check --index minisearch-index
     """
-    verdict = minisearch.check_index(index_path)
+    verdict = minisearch.check_index(index_path, repair)
     if as_json:
-        damage = [{"file": printable(str(path)), "problem": problem} for path, problem in verdict.damage]
-        print_json({"ok": not damage, "files": verdict.files, "damage": damage, "advice": verdict.advice})
-    elif verdict.damage:
-        print_text("\n".join(printable(f"{path} {problem}.") for path, problem in verdict.damage))
-        print_text(f"The index has {counted(len(verdict.damage), 'damaged file')}. {verdict.advice}")
+        print_json(
+            {
+                "ok": not verdict.damage,
+                "files": verdict.files,
+                "damage": _described(verdict.damage),
+                "outdated": verdict.is_outdated,
+                "rebuilt": verdict.was_rebuilt,
+                "repaired": _described(verdict.repaired),
+                "advice": verdict.advice,
+            }
+        )
     else:
-        print_text(f"The index is whole: all {verdict.files} files are as they were written.")
+        for path, problem in verdict.repaired + verdict.damage:
+            print_text(printable(f"{path} {problem}."))
+        if verdict.was_rebuilt:
+            print_text("Derived the index again from its stored pages.")
+        if verdict.damage:
+            print_text(f"The index has {counted(len(verdict.damage), 'damaged file')}. {verdict.advice}")
+        else:
+            print_text(f"The index is whole: all {verdict.files} files are as they were written.")
+            if verdict.is_outdated:
+                print_text(f"Another version of minisearch or of its libraries built it. {verdict.advice}")
     if verdict.damage:
         raise SystemExit(1)
+
+
+def _described(damage: Iterable[tuple[Path, str]]) -> list[dict[str, str]]:
+    return [{"file": printable(str(path)), "problem": problem} for path, problem in damage]

@@ -12,6 +12,7 @@ import itertools
 import mmap
 from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import numpy.typing as npt
@@ -23,7 +24,9 @@ from minisearch.kernel import Array
 
 def save_arrays(folder: Path, **arrays: Array) -> None:
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        with (folder / f"{name}.npy").open("wb") as file:
+            # Handed the file itself, numpy writes through C's buffer and ignores a failure to flush that.
+            np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
 
 
 def map_array(folder: Path, name: str) -> Array:

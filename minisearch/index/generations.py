@@ -1,10 +1,8 @@
 """An index folder: write-once generations, and one pointer that a rename switches between them."""
 
 import contextlib
-import os
 import re
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,7 +11,9 @@ import xxhash
 
 from minisearch.errors import StorageError
 from minisearch.graph.mends import Mends
-from minisearch.index.integrity import Damage, Seal, seal_files
+from minisearch.index.derivation import Derivation, current_derivation
+from minisearch.index.integrity import Damage, Seal, cache_path, seal_files
+from minisearch.sources import durable
 from minisearch.sources.source import Source
 
 FORMAT = 1
@@ -22,6 +22,7 @@ CRAWLS = "crawls"  # the folder of crawl archives, which no build ever deletes
 _POINTER_DRAFT = "minisearch.json.new"
 _LOCK = "minisearch.lock"
 _GENERATION = re.compile(r"generation-\d+")
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
 _POINTER_OPENING = b'{\n  "checksum": "%b",'  # of all the bytes that follow
 _POINTER_OPENING_BYTES = len(_POINTER_OPENING % bytes(16))
 
@@ -35,7 +36,13 @@ class Manifest(msgspec.Struct):
     stamp: str = ""  # of the sources' state when they were read; empty if unknown
     recipe: str = ""  # of the code that read them
     mends: Mends = Mends()
+    derivation: Derivation = Derivation()
     files: dict[str, Seal] = {}
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its derived files would give wrong answers here."""
+        return self.derivation != current_derivation()
 
     def folder(self, index: Path) -> Path:
         return index / f"generation-{self.generation}"
@@ -80,9 +87,18 @@ def read_manifest(index: Path) -> Manifest:
             )
         if not is_whole:
             raise DamagedPointerError(index, "has changed since it was written")
-        return _with_paths(msgspec.json.decode(data, type=Manifest), _from_index, index)
+        manifest = msgspec.json.decode(data, type=Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise DamagedPointerError(index, "is truncated or has changed since it was written") from error
+    if stray := _stray_paths(manifest):
+        raise DamagedPointerError(index, f"names {stray[0]!r}, which is outside its folder")
+    return _with_paths(manifest, _from_index, index)
+
+
+def _stray_paths(manifest: Manifest) -> list[str]:
+    archives = [source.path for source in manifest.sources if source.path.startswith(f"{CRAWLS}/")]
+    files = [name for name in manifest.files if not _PLAIN_NAME.fullmatch(name)]
+    return files + [path for path in archives if ".." in re.split(r"[/\\]", path)]
 
 
 def read_published(index: Path) -> Manifest:
@@ -139,6 +155,7 @@ def _locked(index: Path) -> Iterator[bool]:
         index.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(index / _LOCK, blocking=False):
             if not (index / POINTER).exists():
+                durable.sync_parents(index)
                 _switch(index, Manifest())  # marks the folder as ours before any generation is in it
             yield is_new
     except filelock.Timeout:
@@ -151,11 +168,12 @@ def publish(index: Path, manifest: Manifest) -> None:
     """Make a finished generation durable, then current."""
     folder = manifest.folder(index)
     for path in sorted(folder.iterdir()):
-        _sync(path)
-    manifest.files = seal_files(folder)
-    _sync(folder)
-    _sync(index)
+        durable.sync(path)
+    manifest.files, manifest.derivation = seal_files(folder), current_derivation()
+    durable.sync(folder)
+    durable.sync(index)
     _switch(index, manifest)
+    shutil.rmtree(cache_path("derived", index), ignore_errors=True)  # any stand-in for the last generation
 
 
 def _refuse_foreign(index: Path) -> None:
@@ -171,25 +189,16 @@ def _switch(index: Path, manifest: Manifest) -> None:
     draft = index / _POINTER_DRAFT
     text = msgspec.json.format(msgspec.json.encode(_with_paths(manifest, _to_index, index)))
     draft.write_bytes(_sealed(text.removeprefix(b"{")))
-    _sync(draft)
-    draft.replace(index / POINTER)
-    _sync(index)
+    durable.replace(draft, index / POINTER)
 
 
 def _clear_debris(index: Path) -> Manifest:
     current = read_manifest(index)
+    (index / _POINTER_DRAFT).unlink(missing_ok=True)
     for entry in index.iterdir():
         if _GENERATION.fullmatch(entry.name) and entry != current.folder(index):
+            # Whoever switched the pointer may have failed to sync it, and a power cut would switch it back.
+            durable.sync(index)
             # Open readers keep their maps. Where the system forbids this, a later build tries again.
             shutil.rmtree(entry, ignore_errors=True)
     return current
-
-
-def _sync(path: Path) -> None:
-    if sys.platform == "win32" and path.is_dir():
-        return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

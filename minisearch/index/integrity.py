@@ -104,10 +104,15 @@ def _state(path: Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
+def cache_path(purpose: str, index: Path) -> Path:
+    """A place in the user's cache for something about an index, which may itself be read-only."""
+    name = xxhash.xxh3_64_hexdigest(os.fsencode(index.resolve()))
+    return platformdirs.user_cache_path("minisearch") / purpose / name
+
+
 def _memory_of(folder: Path) -> Path:
-    """One file for each index, which its next generation takes over. The index itself may be read-only."""
-    name = xxhash.xxh3_64_hexdigest(os.fsencode(folder.parent.resolve()))
-    return platformdirs.user_cache_path("minisearch") / "verified" / f"{name}.json"
+    """One file for each index, which its next generation takes over."""
+    return cache_path("verified", folder.parent).with_suffix(".json")
 
 
 def _recall(folder: Path) -> set[str]:

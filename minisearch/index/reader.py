@@ -21,9 +21,8 @@ from minisearch.text.stemming import stemmer_number
 class Reader:
     """Maps every file at once, so it outlives the removal of its generation."""
 
-    def __init__(self, index: Path, manifest: Manifest) -> None:
+    def __init__(self, index: Path, manifest: Manifest, folder: Path) -> None:
         self.path, self.manifest = index.absolute(), manifest
-        folder = manifest.folder(index)
         self.store = Store(folder)
         self.catalogue = Catalogue(folder)
         self.document_count = len(self.catalogue.ids)
@@ -56,11 +55,25 @@ def open_reader(index: Path) -> Reader:
     while True:
         manifest = read_published(index)
         try:
-            damage = first_damage(manifest.folder(index), manifest.files)
-            if damage is None:
-                return Reader(index, manifest)
-            problem = "The index is damaged: {} {}. Rebuild it with `minisearch index`.".format(*damage)
-        except OSError as error:
-            problem = f"Cannot read the index at {index}: {error.strerror}"
-        if read_manifest(index) == manifest:  # otherwise a build replaced it while it was being opened
-            raise StorageError(problem)
+            return _open_generation(index, manifest)
+        except StorageError:
+            if read_manifest(index) == manifest:  # otherwise a build replaced it while it was being opened
+                raise
+
+
+def _open_generation(index: Path, manifest: Manifest) -> Reader:
+    try:
+        if manifest.is_outdated:
+            from minisearch.index.stand_ins import stand_in  # imports all that a build needs
+
+            with stand_in(index, manifest) as folder:
+                return Reader(index, manifest, folder)
+        if damage := first_damage(manifest.folder(index), manifest.files):
+            raise StorageError(
+                "The index is damaged: {} {}. Run `minisearch check --repair`.".format(*damage)
+            )
+        return Reader(index, manifest, manifest.folder(index))
+    except OSError as error:
+        raise StorageError(f"Cannot read the index at {index}: {error.strerror}") from error
+    except ValueError as error:  # such as an array of pickles, with a checksum to match
+        raise StorageError(f"The index at {index} holds a file that minisearch did not write.") from error

@@ -10,7 +10,7 @@ import xxhash
 from minisearch.errors import StorageError
 from minisearch.index.arrays import map_array
 from minisearch.index.generations import Manifest
-from minisearch.index.integrity import damaged_files
+from minisearch.index.integrity import Seal, damaged_files
 from minisearch.index.link_table import LinkTable
 from minisearch.index.store import Store, read_stamps
 from minisearch.kernel import source_digest
@@ -24,7 +24,7 @@ _STORE_ARRAYS = (
     "frame_offsets",
     "frame_text_starts",
 )
-_STORE_FILES = "pages.zst", "text.zst", "stamps.npy.zst", *(f"{name}.npy" for name in _STORE_ARRAYS)
+STORE_FILES = "pages.zst", "text.zst", "stamps.npy.zst", *(f"{name}.npy" for name in _STORE_ARRAYS)
 
 
 def recipe() -> str:
@@ -83,16 +83,16 @@ def _stored_batch(store: tuple[str, str], batch: int) -> list[tuple[Page, LinkTa
 
 
 def _store_of(index: Path, manifest: Manifest) -> tuple[str, str]:
-    return str(manifest.folder(index)), " ".join(manifest.files[name].checksum for name in _STORE_FILES)
+    return str(manifest.folder(index)), " ".join(manifest.files[name].checksum for name in STORE_FILES)
 
 
 def stored_batches(index: Path, manifest: Manifest) -> list[list[Item]]:
     """Every stored page of a generation, whatever code built it and whatever became of its other files."""
     if not manifest.generation:
         raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
-    for path, problem in damaged_files(manifest.folder(index), manifest.files):
-        if path.name in _STORE_FILES:
-            raise StorageError(f"The stored pages are damaged: {path} {problem}. Index the sources again.")
+    seals = {name: manifest.files.get(name, Seal(0, "")) for name in STORE_FILES}
+    for path, problem in damaged_files(manifest.folder(index), seals):
+        raise StorageError(f"The stored pages are damaged: {path} {problem}. Index the sources again.")
     store, starts = _store_of(index, manifest), map_array(manifest.folder(index), "batch_starts").tolist()
     return [
         [StoredPage("", 0, "", store, batch, place) for place in range(end - first)]
@@ -111,7 +111,7 @@ class Previous:
         same = all(
             getattr(wanted, name) == getattr(self._manifest, name) for name in ("stamp", "sources", "mends")
         )
-        return self._is_usable and bool(wanted.stamp) and same
+        return self._is_usable and not self._manifest.is_outdated and bool(wanted.stamp) and same
 
     def reuse(self, item: Item) -> Item:
         place = self._places.get(stamp_number(item))

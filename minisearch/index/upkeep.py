@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from minisearch.index.generations import CRAWLS, DamagedPointerError, read_manifest, read_published
+from minisearch.index.generations import CRAWLS, DamagedPointerError, Manifest, read_manifest, read_published
 from minisearch.index.integrity import Damage, damaged_files
 from minisearch.index.reader import open_reader
+from minisearch.index.updates import STORE_FILES
 
 # The first part with a pattern that fits takes the file. The rest are the catalogue.
 _PARTS = {
@@ -21,6 +22,8 @@ _PARTS = {
     "links": ("link_*", "pagerank.*", "jumps.*", "self_linking.*", "is_dangling.*", "trap_*", "broken_*"),
     "catalogue": ("*",),
 }
+_REPAIR = "Run `minisearch check --repair` to derive it again from its own copy of the pages."
+_REBUILD = "Run `minisearch index` to build it again from its sources, or restore it from a copy."
 
 
 class IndexStats(msgspec.Struct):
@@ -40,6 +43,9 @@ class Verdict(msgspec.Struct):
     files: int  # that were checked, with the pointer
     damage: list[Damage]
     advice: str = ""
+    is_outdated: bool = False  # derived by another version, so that opening it takes a copy
+    was_rebuilt: bool = False
+    repaired: list[Damage] = []
 
 
 def index_stats(path: str | os.PathLike[str]) -> IndexStats:
@@ -70,17 +76,35 @@ def _part_of(name: str) -> str:
     )
 
 
-def check_index(path: str | os.PathLike[str]) -> Verdict:
-    """Read every file of the published generation in full, and list each that is not as it was written."""
+def check_index(path: str | os.PathLike[str], repair: bool = False) -> Verdict:
+    """Read every file of the published generation in full, and list each that is not as it was written.
+
+    With `repair`, derived files that are damaged or outdated are made again, if the stored pages are whole.
+    """
     index = Path(path)
+    verdict = _check(index)
+    if repair and verdict.advice == _REPAIR:
+        from minisearch.index.build import rebuild_from_store
+
+        rebuild_from_store(index)
+        return msgspec.structs.replace(_check(index), repaired=verdict.damage, was_rebuilt=True)
+    return verdict
+
+
+def _check(index: Path) -> Verdict:
     try:
         while True:
             manifest = read_published(index)
             damage = list(damaged_files(manifest.folder(index), manifest.files))
             if read_manifest(index) == manifest:  # otherwise a build replaced it while it was being read
-                advice = (
-                    "Run `minisearch index` to build it again from its sources, or restore it from a copy."
+                return Verdict(
+                    len(manifest.files) + 1, damage, _advice(manifest, damage), manifest.is_outdated
                 )
-                return Verdict(len(manifest.files) + 1, damage, advice if damage else "")
     except DamagedPointerError as error:
         return Verdict(1, [error.damage], error.advice)
+
+
+def _advice(manifest: Manifest, damage: list[Damage]) -> str:
+    if any(each.path.name in STORE_FILES for each in damage):
+        return _REBUILD
+    return _REPAIR if damage or manifest.is_outdated else ""

@@ -15,6 +15,7 @@ import xxhash
 
 from minisearch.errors import StorageError
 from minisearch.extract.addresses import host_of
+from minisearch.sources import durable
 from minisearch.sources.crawler import records
 from minisearch.sources.crawler.response import Response
 
@@ -48,7 +49,7 @@ class Archive:
     def __init__(self, path: Path, files: contextlib.ExitStack) -> None:
         self.path, self._files = path, files
         self.earlier = _captures(files.enter_context(path.open("rb"))) if path.exists() else {}
-        self._journal_path = path.with_suffix(".journal")
+        self._draft, self._journal_path = path.with_suffix(".new"), path.with_suffix(".journal")
         self._journal = files.enter_context(self._journal_path.open("a+b"))
         is_recent = time.time() - self._journal_path.stat().st_mtime < _RESUMABLE_SECONDS
         self.resumed = _captures(self._journal) if is_recent else {}
@@ -63,17 +64,18 @@ class Archive:
 
     def finish(self, captures: Mapping[str, Capture]) -> None:
         """Make `captures` the archive in one rename. With none, it stays as it was."""
-        draft = self.path.with_suffix(".new")
         if captures:
-            with draft.open("wb") as file:
+            with self._draft.open("wb") as file:
                 file.write(records.opening_record(self.path.name))
                 file.writelines(captures[address].packed() for address in sorted(captures))
-                file.flush()
-                os.fsync(file.fileno())
         self._files.close()  # Windows does not replace an open file
         if captures:
-            draft.replace(self.path)
-        self._journal_path.unlink()
+            durable.sync(self.path.parent.parent)
+            durable.replace(self._draft, self.path)
+        self._journal_path.unlink()  # last, so that the pages are always in one file or the other
+
+    def discard_draft(self) -> None:
+        self._draft.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
@@ -81,7 +83,11 @@ def open_archive(path: Path) -> Iterator[Archive]:
     try:
         path.parent.mkdir(exist_ok=True)
         with filelock.FileLock(path.with_suffix(".lock"), blocking=False), contextlib.ExitStack() as files:
-            yield Archive(path, files)
+            archive = Archive(path, files)
+            try:
+                yield archive
+            finally:
+                archive.discard_draft()
     except filelock.Timeout:
         raise StorageError(f"Another process is crawling into {path}. Try again later.") from None
     except OSError as error:
