@@ -20,15 +20,19 @@ def chain_of(graph: LinkGraph) -> Chain:
 
     if not graph.page_count:
         return Chain(True, True, True)
-    sources, targets, shape = graph.sources(), graph.targets, (graph.page_count,) * 2
-    links = sparse.csr_matrix((np.ones(len(sources)), (sources, targets)), shape)
+    cells = np.ones(len(graph.targets)), graph.targets.copy(), graph.starts.copy()
+    links = sparse.csr_matrix(cells, (graph.page_count,) * 2)
+    links.sum_duplicates()
     group_count, groups = csgraph.connected_components(links, connection="strong")
-    inner = groups[sources] == groups[targets]
-    sources, targets = sources[inner], targets[inner]
-    inner_links = sparse.csr_matrix((np.ones(len(sources)), (sources, targets)), shape)
+    links.data[:] = np.repeat(groups, np.diff(links.indptr)) == groups[links.indices]
+    links.eliminate_zeros()  # which leaves the links within groups
     roots = np.unique(groups, return_index=True)[1]
-    depths = csgraph.dijkstra(inner_links, indices=roots, unweighted=True, min_only=True).astype(np.int32)
+    depths = csgraph.dijkstra(links, indices=roots, min_only=True).astype(np.int32)
     # A group's period divides each link's departure from going one level deeper (Denardo, 1977).
+    sizes = np.diff(links.indptr)
+    departures, owners = np.repeat(depths + 1, sizes) - depths[links.indices], np.repeat(groups, sizes)
     periods = np.zeros(group_count, np.int32)
-    np.gcd.at(periods, groups[sources], depths[sources] + 1 - depths[targets])
+    periods[owners[departures == 1]] = 1  # that settles nearly every real group, and a gcd is slow
+    unsettled = periods[owners] == 0
+    np.gcd.at(periods, owners[unsettled], departures[unsettled])
     return Chain(bool(np.diff(graph.starts).all()), bool(group_count == 1), bool(periods.max() <= 1))

@@ -52,10 +52,14 @@ def faults_of(named: NamedGraph) -> Faults:
     pages, without_links = np.arange(graph.page_count), np.diff(graph.starts) == 0
     # An index leaves self-links out of its votes, so its one-page traps look like dangling pages.
     lone_traps = without_links & np.isin(pages, named.self_linking)
-    traps = sorted(find_traps(graph) + [[page] for page in pages[lone_traps].tolist()])
+    if named.traps is not None and graph is named.graph:
+        traps = list(named.traps)
+    else:
+        traps = sorted(find_traps(graph) + [[page] for page in pages[lone_traps].tolist()])
     trapped = np.isin(pages, [page for trap in traps for page in trap])
-    links_in = np.bincount(graph.targets[graph.targets != graph.sources()], minlength=graph.page_count)
-    return Faults(without_links & ~lone_traps, trapped, links_in == 0, traps)
+    orphan = np.ones(graph.page_count, np.bool_)
+    orphan[graph.targets[graph.targets != graph.sources()]] = False
+    return Faults(without_links & ~lone_traps, trapped, orphan, traps)
 
 
 def _voting(graph: LinkGraph) -> LinkGraph:

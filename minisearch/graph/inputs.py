@@ -32,9 +32,8 @@ def named_graph(source: Any, weight: str | None = "weight") -> NamedGraph:
 def _of_index(links: Any, weight: str | None) -> NamedGraph:
     graph = links.graph if weight else _unweighted(links.graph)
     details = {"title": links.titles, "url": links.urls}
-    return NamedGraph(
-        graph, links.ids, details, links.damping, links.jumps, links.self_linking, links.broken, FULL_VOTE
-    )
+    known = links.damping, links.jumps, links.self_linking, links.broken, FULL_VOTE, links.traps
+    return NamedGraph(graph, links.ids, details, *known)
 
 
 def _of_matrix(matrix: Any, weight: str | None) -> NamedGraph:

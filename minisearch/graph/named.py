@@ -19,3 +19,4 @@ class NamedGraph:
     self_linking: Sequence[int] = ()
     broken: Sequence[tuple[int, str]] = ()
     full_vote: float = 0.0
+    traps: Sequence[list[int]] | None = None

@@ -24,6 +24,7 @@ from minisearch.index.arrays import (
     save_strings,
 )
 from minisearch.index.numbering import number_all, numbering
+from minisearch.index.page_links import PageLinks
 from minisearch.kernel import Array
 from minisearch.page import Page
 
@@ -84,22 +85,23 @@ class Urls:
     """A URL that is the same as its page's id is not stored again."""
 
     def __init__(self, folder: Path, ids: Strings) -> None:
-        self._ids, self._others = ids, Strings(folder, "urls", len(ids))
-        self._is_id = map_column(folder, "url_is_id", len(ids)).data
+        self._ids, self.others = ids, Strings(folder, "urls", len(ids))
+        self.is_id = map_column(folder, "url_is_id", len(ids)).data
 
     def __getitem__(self, number: int) -> str:
-        return self._ids[number] if self._is_id[number] else self._others[number]
+        return self._ids[number] if self.is_id[number] else self.others[number]
 
-    def all(self) -> list[str]:
-        urls = self._others.all()
-        if np.any(self._is_id):
-            rows = zip(self._is_id, self._ids.all(), urls, strict=True)
+    def all(self, ids: list[str] | None = None) -> list[str]:
+        """`ids` spares decoding them again."""
+        urls = self.others.all()
+        if np.any(self.is_id):
+            rows = zip(self.is_id, ids or self._ids.all(), urls, strict=True)
             urls = [name if is_id else url for is_id, name, url in rows]
         return urls
 
     def find(self, url: str, numbers: Mapping[str, int]) -> int | None:
         number = numbers.get(url)
-        return number if number is not None and self._is_id[number] else self._others.find(url)
+        return number if number is not None and self.is_id[number] else self.others.find(url)
 
 
 class Numbers(Mapping[str, int]):
@@ -148,8 +150,12 @@ class Catalogue:
 
     @functools.cached_property
     def graph(self) -> LinkGraph:
-        starts = frozen(starts_of(self._link_counts))
-        return LinkGraph(starts, self._link_targets, self._link_weights.unpack(np.float64))
+        return LinkGraph(self.links.starts, self._link_targets, self._link_weights.unpack(np.float64))
+
+    @functools.cached_property
+    def links(self) -> PageLinks:
+        """The graph without its weights, which are slow to unpack."""
+        return PageLinks(frozen(starts_of(self._link_counts)), self._link_targets)
 
     def find(self, name: str) -> int:
         """The document with this id, or else this URL."""
@@ -165,11 +171,13 @@ class Catalogue:
         advice = f"Did you mean {close[0]!r}?" if close else "`minisearch search --json` shows pages' ids."
         raise UsageError(f"The index has no page {name!r}. {advice}")
 
+    def path(self, document: int) -> str:
+        """Within its site, in lower case."""
+        url = self.urls[document]
+        if not url:
+            return self.ids[document].lower()
+        return path_of(url if "://" in url else f"x:///{url.lstrip('/')}").lower()
+
     @functools.cached_property
     def paths(self) -> Array:
-        """Each document's path within its site, in lower case."""
-        paths = [
-            (path_of(url if "://" in url else f"x:///{url.lstrip('/')}") if url else name).lower()
-            for url, name in zip(self.urls.all(), self.ids.all(), strict=True)
-        ]
-        return np.array(paths, np.dtypes.StringDType())
+        return np.array(list(map(self.path, range(len(self.ids)))), np.dtypes.StringDType())

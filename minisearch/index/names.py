@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from minisearch.index.content import words_of
+from minisearch.index.counts import counts_of
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
+
+_CHUNK_POSTINGS = 1 << 19
 
 
 def term_names(reader: Reader, terms: Sequence[int] | Array) -> list[str]:
@@ -15,8 +18,10 @@ def term_names(reader: Reader, terms: Sequence[int] | Array) -> list[str]:
     is_wanted = np.zeros(reader.collection.term_count, np.bool_)
     is_wanted[wanted] = True
     best = np.full(len(is_wanted), -1)  # a count, and below it a document
-    for documents, held, counts in reader.collection.chunks():
-        np.maximum.at(best, held, counts.astype(np.int64) << 32 | documents)
+    chunks = np.cumsum(reader.term_documents[wanted]) // _CHUNK_POSTINGS
+    for chunk in np.split(wanted, np.flatnonzero(np.diff(chunks)) + 1):
+        documents, places, counts = counts_of(reader.postings, chunk)
+        np.maximum.at(best, chunk[places], counts.astype(np.int64) << 32 | documents)
     names: dict[int, str] = {}
     for document in np.unique(best[is_wanted & (best >= 0)] & 0xFFFFFFFF).tolist():
         words, held, counts = words_of(reader, document)

@@ -1,6 +1,6 @@
 """Ranks an index's pages, and keeps what explains their ranks."""
 
-from collections.abc import Sequence
+import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -97,26 +97,27 @@ class StandingReader:
     def __init__(self, folder: Path, count: int) -> None:
         names = "self_linking", "trap_pages", "trap_starts", "broken_sources"
         self._arrays = {name: map_array(folder, name) for name in names}
-        self._jumps, self._is_dangling = (
-            map_column(folder, name, count) for name in ("jumps", "is_dangling")
-        )
+        self.jumps, self._is_dangling = (map_column(folder, name, count) for name in ("jumps", "is_dangling"))
         self._broken_targets = Strings(folder, "broken_targets", len(self._arrays["broken_sources"]))
 
     def dangling(self) -> Array:
         return np.flatnonzero(self._is_dangling)
 
+    def traps(self) -> list[list[int]]:
+        pages, starts = (self._arrays[name].tolist() for name in ("trap_pages", "trap_starts"))
+        return [pages[start:end] for start, end in itertools.pairwise(starts)]
+
     def ranked_graph(self, catalogue: Catalogue) -> RankedGraph:
-        arrays = self._arrays
-        traps: Sequence[Array] = np.split(arrays["trap_pages"], arrays["trap_starts"])[1:-1]
+        arrays, ids = self._arrays, catalogue.ids.all()
         return RankedGraph(
             catalogue.graph,
-            catalogue.ids.all(),
+            ids,
             catalogue.titles.all(),
-            catalogue.urls.all(),
+            catalogue.urls.all(ids),
             np.ascontiguousarray(catalogue.pagerank),
-            np.ascontiguousarray(self._jumps),
+            np.ascontiguousarray(self.jumps),
             arrays["self_linking"],
-            [trap.tolist() for trap in traps],
+            self.traps(),
             self.dangling(),
             list(zip(arrays["broken_sources"].tolist(), self._broken_targets.all(), strict=True)),
             DAMPING,

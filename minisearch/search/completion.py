@@ -16,6 +16,8 @@ _LONGEST_WORD = 100
 _MOST_WORDS_COMPARED = 50_000
 _MOST_COMPLETIONS = 50
 _RUN_OF_HAN = re.compile(r"[\u3400-\u9fff·]+")
+_BETWEEN_RUNS = re.compile(r"[^\u3400-\u9fff·\n]+")
+_FIRST_HAN_BYTE = "\u3400".encode()[0]
 _LONGEST_HAN_COMPLETION = 12
 
 
@@ -59,6 +61,27 @@ class Completer:
     def _han_titles(self) -> tuple[str, str]:
         """The Chinese in all titles, highest PageRank first: as written, and folded."""
         catalogue = self._reader.catalogue
-        titles = (catalogue.titles[at] for at in np.argsort(-catalogue.pagerank, kind="stable").tolist())
-        written = "\n".join(_RUN_OF_HAN.findall("\n".join(titles)))
-        return written, fold_text(written)
+        data, starts = catalogue.titles.arrays
+        if data.max(initial=0) < _FIRST_HAN_BYTE:
+            return "", ""
+        titled = np.flatnonzero(np.diff(starts))
+        chinese = titled[np.maximum.reduceat(data, starts[titled]) >= _FIRST_HAN_BYTE]
+        chinese = chinese[np.argsort(-catalogue.pagerank[chinese], kind="stable")]
+        stored, spans = (
+            data.tobytes(),
+            zip(starts[chinese].tolist(), starts[chinese + 1].tolist(), strict=True),
+        )
+        titles = b"\n".join([stored[start:end] for start, end in spans]).decode()
+        written = _BETWEEN_RUNS.sub("\n", titles)
+        return written, _folded(written)
+
+
+def _folded(text: str) -> str:
+    """Each distinct character is folded once, as the tokeniser would also cut all the text into tokens."""
+    codes = np.frombuffer(text.encode("utf-16-le"), "<u2")
+    table = np.zeros(1 << 16, "<u2")
+    table[codes] = codes
+    distinct = np.flatnonzero(table)
+    folded = np.zeros(len(table), "<u4")
+    folded[distinct] = list(map(ord, fold_text("".join(map(chr, distinct.tolist())))))
+    return str(folded[codes].tobytes(), "utf-32-le")

@@ -36,7 +36,11 @@ def count_facets(
     """Commonest first. A facet's counts ignore its own choice, so they say what switching would give."""
     facets = {}
     for name, (values, numbers) in catalogue.facets.items():
-        counts = np.bincount(numbers[narrowed(matches, chosen, but=name)])
+        counted = narrowed(matches, chosen, but=name)
+        is_uniform = len(values) == 1
+        counts = (
+            np.array([np.count_nonzero(counted)]) if is_uniform else np.bincount(numbers.compress(counted))
+        )
         commonest = np.argsort(-counts, kind="stable")[:MAX_FACET_VALUES].tolist()
         facets[name] = {values[at]: int(counts[at]) for at in commonest if counts[at] and values[at]}
     return facets

@@ -12,6 +12,7 @@ from minisearch.index.catalogue import Catalogue
 from minisearch.kernel import Array
 from minisearch.search.facets import chosen_pages, count_facets, narrowed
 from minisearch.search.neighbourhood import RankedPage, RankFlow, rank_flow
+from minisearch.search.order import highest
 from minisearch.search.searcher import Index
 
 MOST_PAGES = 80
@@ -47,7 +48,7 @@ def link_map(index: Index, within: Mapping[str, str] | None = None) -> LinkMap:
 
 
 def _make_map(flow: RankFlow, catalogue: Catalogue, within: Choices) -> LinkMap:
-    everywhere, choices = np.ones(len(flow.links.ranks), np.bool_), chosen_pages(catalogue, dict(within))
+    everywhere, choices = np.ones(len(flow.ranks), np.bool_), chosen_pages(catalogue, dict(within))
     wanted = narrowed(everywhere, choices)
     pages = _choose_pages(flow, wanted)
     links = _choose_links(flow, pages)
@@ -64,13 +65,13 @@ def _make_map(flow: RankFlow, catalogue: Catalogue, within: Choices) -> LinkMap:
 
 def _choose_pages(flow: RankFlow, wanted: Array) -> list[int]:
     """The strongest, with places kept for traps and dangling pages, which are seldom among them."""
-    ranks = flow.links.ranks
+    ranks = flow.ranks
 
     def strongest(pages: Array, count: int) -> list[int]:
-        best: list[int] = pages[np.lexsort((pages, -ranks[pages]))[:count]].tolist()
+        best: list[int] = pages[highest(ranks[pages], count, -pages)].tolist()
         return best
 
-    traps = [np.array(trap)[wanted[trap]] for trap in flow.links.traps]
+    traps = [np.array(trap)[wanted[trap]] for trap in flow.traps]
     traps.sort(key=lambda trap: -ranks[trap].sum())
     chosen = [page for trap in traps[:_MOST_TRAPS] for page in strongest(trap, _MOST_OF_A_TRAP)]
     chosen += strongest(np.flatnonzero(wanted & flow.dangling), _MOST_DANGLING)
@@ -81,7 +82,7 @@ def _choose_pages(flow: RankFlow, wanted: Array) -> list[int]:
 def _choose_links(flow: RankFlow, pages: list[int]) -> tuple[tuple[int, int], ...]:
     """Each page's heaviest link in and out. With menus, all the links would be a solid mass."""
     passed = np.zeros((len(pages), len(pages)))
-    positions = np.full(len(flow.links.ranks), -1)
+    positions = np.full(len(flow.ranks), -1)
     positions[pages] = np.arange(len(pages))
     for source, page in enumerate(pages):
         targets, amounts = flow.out_of(page)

@@ -4,9 +4,12 @@ import weakref
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from minisearch.graph.mends import FULL_VOTE
+from minisearch.graph.rank import DAMPING
 from minisearch.kernel import Array
+from minisearch.search.order import highest
 from minisearch.search.searcher import Index
 
 MOST_NEIGHBOURS = 7
@@ -43,32 +46,31 @@ class RankFlow:
     """The rank that each link of an index carries."""
 
     def __init__(self, index: Index) -> None:
-        self.links = links = index.link_graph()
-        graph = links.graph
-        cast = np.bincount(graph.sources(), graph.weights, graph.page_count)
-        self._per_weight = links.damping * links.ranks / np.maximum(cast, FULL_VOTE)
-        self.dead_end_rank = float((links.ranks * np.maximum(1 - cast / FULL_VOTE, 0)).sum())
+        self._catalogue, standing = index.reader.catalogue, index.reader.standing
+        self.ranks, self.jumps, self.traps = self._catalogue.pagerank, standing.jumps, standing.traps()
+        graph = self._catalogue.graph
+        votes = csr_matrix((graph.weights, graph.targets, graph.starts), (graph.page_count,) * 2)
+        cast = votes @ np.ones(graph.page_count)
+        self._per_weight = DAMPING * self.ranks / np.maximum(cast, FULL_VOTE)
+        self.dead_end_rank = float((self.ranks * np.maximum(1 - cast / FULL_VOTE, 0)).sum())
         self.trapped, self.dangling = np.zeros((2, graph.page_count), np.bool_)
-        self.trapped[[page for trap in links.traps for page in trap]] = True
-        self.dangling[links.dangling] = True
+        self.trapped[[page for trap in self.traps for page in trap]] = True
+        self.dangling[standing.dangling()] = True
         self.dangling &= ~self.trapped
 
     def page(self, number: int) -> RankedPage:
-        links = self.links
         kind: Kind = "trap" if self.trapped[number] else "dangling" if self.dangling[number] else "page"
-        name = links.ids[number]
-        return RankedPage(name, links.titles[number] or name, float(links.ranks[number]), kind)
+        name = self._catalogue.ids[number]
+        return RankedPage(name, self._catalogue.titles[number] or name, float(self.ranks[number]), kind)
 
     def into(self, page: int) -> tuple[Array, Array]:
         """The pages that vote for this one, and the rank that each passes."""
-        graph = self.links.graph
-        votes = np.flatnonzero(graph.targets == page)
-        sources = np.searchsorted(graph.starts, votes, "right") - 1
-        return sources, self._per_weight[sources] * graph.weights[votes]
+        sources, votes = self._catalogue.links.into(page)
+        return sources, self._per_weight[sources] * self._catalogue.graph.weights[votes]
 
     def out_of(self, page: int) -> tuple[Array, Array]:
         """The pages that this one votes for, and the rank that each gets."""
-        graph = self.links.graph
+        graph = self._catalogue.graph
         votes = slice(graph.starts[page], graph.starts[page + 1])
         return graph.targets[votes], self._per_weight[page] * graph.weights[votes]
 
@@ -90,14 +92,14 @@ def neighbourhood(index: Index, id: str, most: int = MOST_NEIGHBOURS) -> Neighbo
     flow = rank_flow(index)
     sources, other_sources = _heaviest(flow, *flow.into(page), most)
     targets, other_targets = _heaviest(flow, *flow.out_of(page), most)
-    jumps, damping = float(flow.links.jumps[page]), flow.links.damping
+    jumps = float(flow.jumps[page])
     return Neighbourhood(
         page=flow.page(page),
         sources=sources,
         other_sources=len(other_sources),
         from_other_sources=float(other_sources.sum()),
-        from_jumps=jumps * (1 - damping),
-        from_dead_ends=jumps * damping * flow.dead_end_rank,
+        from_jumps=jumps * (1 - DAMPING),
+        from_dead_ends=jumps * DAMPING * flow.dead_end_rank,
         targets=targets,
         other_targets=len(other_targets),
     )
@@ -105,5 +107,5 @@ def neighbourhood(index: Index, id: str, most: int = MOST_NEIGHBOURS) -> Neighbo
 
 def _heaviest(flow: RankFlow, pages: Array, passed: Array, most: int) -> tuple[list[Neighbour], Array]:
     """Also gives the rank that each of the other links carries."""
-    order = np.lexsort((-flow.links.ranks[pages], -passed))
-    return [Neighbour(flow.page(pages[at]), float(passed[at])) for at in order[:most]], passed[order[most:]]
+    best = highest(passed, most, flow.ranks[pages])
+    return [Neighbour(flow.page(pages[at]), float(passed[at])) for at in best], np.delete(passed, best)

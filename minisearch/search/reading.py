@@ -3,13 +3,12 @@
 import bisect
 from collections.abc import Iterator
 
-import numpy as np
-
 from minisearch.index.catalogue import Catalogue
 from minisearch.index.content import Stretch, content_of
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.page import CODE, CONTENT_BIT, DEFINITION, ENTRY, HEADING, MAIN_HEADING, PARAGRAPH
+from minisearch.search.order import highest
 from minisearch.search.results import Block, PageLink, PageView
 from minisearch.search.snippets import Highlighter, character_spans
 
@@ -26,9 +25,8 @@ _KINDS = {
 
 def view_page(reader: Reader, document: int, highlighter: Highlighter) -> PageView:
     catalogue = reader.catalogue
-    graph, languages = catalogue.graph, catalogue.facets["lang"]
-    targets = graph.targets[graph.starts[document] : graph.starts[document + 1]]
-    sources = np.searchsorted(graph.starts, np.flatnonzero(graph.targets == document), "right") - 1
+    languages = catalogue.facets["lang"]
+    targets, (sources, _) = catalogue.links.out_of(document), catalogue.links.into(document)
     return PageView(
         catalogue.ids[document],
         catalogue.urls[document],
@@ -44,7 +42,7 @@ def view_page(reader: Reader, document: int, highlighter: Highlighter) -> PageVi
 
 
 def _strongest(catalogue: Catalogue, documents: Array) -> list[PageLink]:
-    order = np.argsort(-catalogue.pagerank[documents], kind="stable")[:MAX_LISTED_LINKS]
+    order = highest(catalogue.pagerank[documents], MAX_LISTED_LINKS)
     return [
         PageLink(catalogue.ids[at], catalogue.urls[at], catalogue.titles[at], float(catalogue.pagerank[at]))
         for at in documents[order].tolist()
