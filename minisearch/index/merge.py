@@ -16,6 +16,7 @@ from minisearch.index.blocks import (
     COLUMN_COUNT,
     COUNTS,
     DISTANCE,
+    FORM_BITS,
     FORMS,
     HEADER_BYTES,
     POSITIONS_END,
@@ -121,8 +122,8 @@ class RunMerger:
         order = np.argsort(terms, kind="stable")
         self._keep(
             key_terms=terms[order] + len(self._term_keys),
-            key_forms=words.forms[order],
-            key_uses=np.bincount(keys, uses, len(terms))[order],
+            key_forms=np.minimum(words.forms, FORM_BITS).astype(np.uint8)[order],
+            key_uses=np.bincount(keys, uses, len(terms)).astype(np.int32)[order],
         )
         self._keys += map(words.keys.__getitem__, order.tolist())
         self._term_keys += map(words.term_keys.__getitem__, np.argsort(buckets, kind="stable").tolist())
