@@ -14,13 +14,13 @@ from benchmarks.common import SHARED, print_header, print_row, site_folder
 from minisearch.bundled import FIXTURES
 from minisearch.graph.problem import problem_of
 from minisearch.graph.rank import DAMPING, iterate
-from minisearch.ranking.weighting import Weighting
 
 SITES = ("postgresql", "python", "libreoffice-zh-cn")
-COLLECTIONS = ("cranfield", "cisi", "cacm", "med", "npl")
+COLLECTIONS = ("cranfield", "cisi", "cacm", "med", "npl", "cmrc2018")
 DAMPINGS = (0.5, DAMPING, 0.95, 0.99, 0.999)
 TOLERANCE = 1e-6
 PATIENCE = 100_000
+COMMONEST = 20
 
 
 def indexed(source: Path, folder: Path, **options: object) -> minisearch.Index:
@@ -39,14 +39,18 @@ def damping_cell(index: minisearch.Index, damping: float) -> str:
     return f"{iterations:,}; τ {stats.kendalltau(*orders).statistic:.2f}"
 
 
-def agreement_cells(index: minisearch.Index) -> list[str]:
-    """Spearman's correlation over all terms, and then over those in more than a tenth of the documents."""
-    holders = index.reader.term_text_documents
-    idf = Weighting.named("ntc").rarities(holders, len(index))
-    values = index.reader.collection.discrimination_values
-    chosen = holders > 0, holders > len(index) / 10
-    best = np.median(holders[np.argsort(-values)[:100]])
-    return [*(f"{stats.spearmanr(idf[each], values[each]).statistic:.2f}" for each in chosen), f"{best:.0f}"]
+def agreement_figures(index: minisearch.Index) -> dict[str, object]:
+    correlation = minisearch.term_statistics(index).discrimination.idf_correlation
+    collection = index.reader.collection
+    values, holders = collection.discrimination_values, collection.holders
+    lowest_idf, worst = np.argsort(-holders)[:COMMONEST], np.argsort(values)[:COMMONEST]
+    best, weights = np.argsort(-values)[:100], collection.totals * values
+    return {
+        "Rank correlation of DV and idf": f"{correlation:.2f}",
+        f"Of the {COMMONEST} lowest in idf, also lowest in DV": len(np.intersect1d(lowest_idf, worst)),
+        "Median share of documents, best 100 by DV": f"{np.median(holders[best]) / len(index):.0%}",
+        "Negative share of all f × DV": f"{-weights[weights < 0].sum() / abs(weights).sum():.0%}",
+    }
 
 
 def main() -> None:
@@ -56,10 +60,11 @@ def main() -> None:
         for name, source in {**{name: site_folder(name) for name in SITES}, "fixtures": FIXTURES}.items():
             index = indexed(source, Path(scratch, name), mends=plain)
             print_row([name, *(damping_cell(index, damping) for damping in DAMPINGS)])
-        print_header(["", "All terms", "Common terms", "Median documents of the 100 best discriminators"])
-        for name in COLLECTIONS:
-            index = indexed(SHARED / "data/collections" / name / "corpus.jsonl", Path(scratch, name))
-            print_row([name, *agreement_cells(index)])
+        corpora = {name: SHARED / "data/collections" / name / "corpus.jsonl" for name in COLLECTIONS}
+        columns = [agreement_figures(indexed(path, Path(scratch, name))) for name, path in corpora.items()]
+    print_header(["", *COLLECTIONS])
+    for label in columns[0]:
+        print_row([label, *(column[label] for column in columns)])
 
 
 if __name__ == "__main__":

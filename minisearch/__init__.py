@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from minisearch.keywords.learning.indexer import Indexer
     from minisearch.keywords.summaries.summary import summarize
     from minisearch.keywords.vectors.vectorizer import Vectorizer
-    from minisearch.keywords.vocabulary.statistics import term_statistics
+    from minisearch.keywords.vocabulary.statistics import selected_terms, term_statistics
     from minisearch.lab.evaluation import evaluate
     from minisearch.lab.tuning import tune
     from minisearch.search.results import Hit, Results
@@ -56,6 +56,7 @@ __all__ = [
     "pagerank",
     "plot_pagerank",
     "read_edge_list",
+    "selected_terms",
     "summarize",
     "term_statistics",
     "to_networkx",
@@ -85,6 +86,7 @@ _MODULES = {
     "pagerank": "graph.problem",
     "plot_pagerank": "graph.plot",
     "read_edge_list": "graph.edge_list",
+    "selected_terms": "keywords.vocabulary.statistics",
     "summarize": "keywords.summaries.summary",
     "term_statistics": "keywords.vocabulary.statistics",
     "to_networkx": "graph.export",

@@ -26,10 +26,15 @@ class Settings(msgspec.Struct, frozen=True):
     dictionary: str = ""  # the path of a jieba user dictionary
 
 
+def settings_path(index: Path | None) -> Path:
+    """The file that a search reads if it exists: the one in the current folder, or else beside the index."""
+    here = Path(FILE_NAME)
+    return here if index is None or here.is_file() else Path(os.path.normpath(index / ".." / FILE_NAME))
+
+
 def find_settings(index: Path) -> Settings:
-    """From the current folder, or else from beside the index."""
-    found = [path for path in (Path(FILE_NAME), index.absolute().parent / FILE_NAME) if path.is_file()]
-    return read_settings(found[0]) if found else Settings()
+    path = settings_path(index)
+    return read_settings(path) if path.is_file() else Settings()
 
 
 def read_settings(path: str | os.PathLike[str]) -> Settings:

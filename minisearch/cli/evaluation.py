@@ -34,13 +34,6 @@ def _floors(context: click.Context, option: click.Parameter, values: tuple[str, 
         raise click.BadParameter("Expected a number, such as 0.8 or MAP=0.6.") from error
 
 
-def _output(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Checked now, so that a long experiment is not run for nothing."""
-    if path and not path.absolute().parent.is_dir():
-        raise click.BadParameter(f"There is no folder {path.parent}.")
-    return path
-
-
 @click.command("eval")
 @click.argument("collections", nargs=-1, type=_PATH, metavar="[COLLECTION]...")
 @click.option(
@@ -75,10 +68,10 @@ def _output(context: click.Context, option: click.Parameter, path: Path | None) 
     metavar="[MEASURE=]X",
     help="Exit with 1 if any system is below X. Repeatable.",
 )
-@click.option("--html", type=_PATH, callback=_output, metavar="FILE", help="Write a report with charts.")
-@click.option("--csv", type=_PATH, callback=_output, metavar="FILE", help="Write the figures.")
+@click.option("--html", type=_PATH, metavar="FILE", help="Write a report with charts.")
+@click.option("--csv", type=_PATH, metavar="FILE", help="Write the figures.")
 @click.option("--runs", type=_PATH, metavar="DIR", help="Write TREC runs and judgements.")
-@click.option("--save", type=_PATH, callback=_output, metavar="FILE", help="Keep the experiment as TOML.")
+@click.option("--save", type=_PATH, metavar="FILE", help="Keep the experiment as TOML.")
 @json_option
 def evaluate(
     collections: tuple[Path, ...],
@@ -106,15 +99,15 @@ def evaluate(
       minisearch eval --index minisearch-index --sweep link_weight=0,1,2,4
     """
     from minisearch.lab.evaluation import describe_experiment, run_experiment
-    from minisearch.lab.experiment import check_replaceable
+    from minisearch.lab.experiment import check_experiment_path
+    from minisearch.lab.exports import check_csv_path, check_html_path
     from minisearch.lab.systems import read_sweep
 
     experiment = describe_experiment(collections, sweep=read_sweep(" ".join(sweep)), **options)
-    for output in filter(None, (html, csv)):
-        if output.resolve() in (Path(each).resolve() for each in experiment.collections):
-            raise click.UsageError(f"{output} holds the queries, so it will not be written over.")
-    if save:
-        check_replaceable(save)
+    # Checked now, so that a long experiment is not run for nothing.
+    for path, check in ((html, check_html_path), (csv, check_csv_path), (save, check_experiment_path)):
+        if path:
+            check(path)
     with progress_bar() as progress:
         evaluation = run_experiment(experiment, progress=progress)
     if as_json:

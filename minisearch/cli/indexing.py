@@ -55,9 +55,10 @@ def index(
     replace: bool,
     as_json: bool,
 ) -> None:
-    """Index built sites, folders of documents, wget mirrors, WARC and JSON Lines files.
+    """Build an index, or refresh it.
 
-    With no SOURCE, read again the ones that the index remembers.
+    A SOURCE is a built site, a folder of documents, a wget mirror, or a WARC or JSON Lines file. With
+    none, read again the ones that the index remembers.
 
     \b
     Example:

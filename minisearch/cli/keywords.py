@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import minisearch
 from minisearch.cli.common import json_option, print_json, print_text, printable
 from minisearch.cli.text_input import TextInput, text_input
 
@@ -31,9 +32,10 @@ _FILE = click.Path(path_type=Path)
 @click.option("--threshold", type=float, help="highlights: standard deviations above the mean.  [default: 2]")
 @json_option
 def keywords(given: TextInput, stop_words: Path | None, as_json: bool, **options: Any) -> None:
-    """List the keywords of a text, a file, standard input or an indexed page.
+    """List the keywords of a text, a file or a page.
 
-    With --index, words are compared with that index's pages instead of the language at large.
+    With none, read standard input. With --index, words are compared with that index's pages instead of
+    the language at large.
 
     \b
     Examples:
@@ -42,9 +44,7 @@ def keywords(given: TextInput, stop_words: Path | None, as_json: bool, **options
       cat book.txt | minisearch keywords --method textrank --window 3
       minisearch keywords --page wal-intro.html --json
     """
-    from minisearch.keywords.extraction.methods import extract_keywords
-
-    found = extract_keywords(given.text, index=given.index, stop_words=stop_words or (), **options)
+    found = minisearch.extract_keywords(given.text, index=given.index, stop_words=stop_words or (), **options)
     if as_json:
         print_json([{"phrase": phrase, "score": score} for phrase, score in found])
         return

@@ -97,7 +97,9 @@ class _LabelCommand(click.Command):
 @click.option("-k", type=click.IntRange(min=0), help="How many terms.  [default: those likely enough]")
 @json_option
 def label(given: TextInput, model_path: Path, k: int | None, as_json: bool) -> None:
-    """Give controlled terms to a text, a file, a page, or each record of a JSON Lines file.
+    """Give controlled terms to a text, a file or a page.
+
+    With none, read standard input. Each record of a JSON Lines file is labelled by itself.
 
     \b
     Example:

@@ -97,7 +97,9 @@ def serve(
 @click.command()
 @_server_options
 def demo(host: str, port: int, index_path: Path | None) -> None:
-    """Search a small bundled web about basketball, by TF-IDF and PageRank.
+    """Search a small bundled web about basketball.
+
+    Pages are ranked by TF-IDF and PageRank.
 
     \b
     Example:

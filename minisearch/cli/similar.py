@@ -14,7 +14,9 @@ from minisearch.cli.common import index_option, json_option, print_json, print_t
 @click.option("-k", default=10, show_default=True, type=click.IntRange(min=0), help="How many pages to show.")
 @json_option
 def similar(page: str, index_path: Path, k: int, as_json: bool) -> None:
-    """Find pages like the one with this id or URL, by the cosine of their TF-IDF vectors.
+    """Find the pages most like one.
+
+    PAGE is an id or a URL. Pages are compared by the cosine of their TF-IDF vectors.
 
     \b
     Example:

@@ -11,7 +11,9 @@ from minisearch.cli.text_input import TextInput, text_input
 @click.option("-k", type=click.IntRange(min=0), default=3, show_default=True, help="How many sentences.")
 @json_option
 def summarize(given: TextInput, k: int, as_json: bool) -> None:
-    """Quote the sentences that best stand for a text, a file, standard input or an indexed page.
+    """Quote the main sentences of a text, a file or a page.
+
+    With none, read standard input.
 
     \b
     Example:

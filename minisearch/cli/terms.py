@@ -8,6 +8,7 @@ import click
 
 import minisearch
 from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
+from minisearch.files import replace_file
 
 if TYPE_CHECKING:
     from minisearch.keywords.vocabulary.statistics import Term, TermStatistics
@@ -27,14 +28,15 @@ _LISTED = 10
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE.svg", help="Draw frequency by rank.")
 @json_option
 def terms(index_path: Path, k: int | None, selection: str | None, plot: Path | None, as_json: bool) -> None:
-    """Describe an index's vocabulary: Zipf's law, Luhn's cut-offs, Goffman's region, discrimination values.
+    """Describe an index's vocabulary, and choose index terms.
+
+    Shows Zipf's law, Luhn's cut-offs, Goffman's region and discrimination values.
 
     \b
     Example:
       minisearch terms --plot zipf.svg
       minisearch terms --select goffman > vocabulary.txt
     """
-    from minisearch.keywords.vocabulary.statistics import selected_terms, term_statistics
     from minisearch.keywords.vocabulary.zipf_plot import plot_zipf
 
     if plot and plot.suffix.lower() != ".svg":
@@ -42,15 +44,13 @@ def terms(index_path: Path, k: int | None, selection: str | None, plot: Path | N
     index = minisearch.open_index(index_path)
     result: object
     if selection is None:
-        result = statistics = term_statistics(index, _LISTED if k is None else k)
+        result = statistics = minisearch.term_statistics(index, _LISTED if k is None else k)
         lines = list(_report(statistics))
     else:
-        result = lines = selected_terms(index, selection, k)
+        result = lines = minisearch.selected_terms(index, selection, k)
     if plot:
-        try:
-            plot.write_text(plot_zipf(index), encoding="utf-8")
-        except OSError as error:
-            raise click.ClickException(f"Cannot write {plot}: {error.strerror}.") from error
+        with replace_file(plot) as file:
+            file.write(plot_zipf(index))
     if as_json:
         print_json(result)
     elif lines:

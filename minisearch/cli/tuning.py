@@ -53,7 +53,7 @@ def tune(
             measure=measure,
             settings=settings,
             anchors=anchors,
-            seed=seed or 0,
+            seed=seed,
             progress=progress,
         )
     saved = tuning.save() if save else None

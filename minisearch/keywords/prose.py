@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from minisearch.errors import UsageError
 from minisearch.extract.formats import Format, read_document
 from minisearch.extract.html import decode_text
 from minisearch.page import CODE, CONTENT_BIT, Page
+from minisearch.search.results import PageView
 
 if TYPE_CHECKING:
     from minisearch.search.searcher import Index
 
 
-def page_prose(index: "Index", id: str) -> str:
-    page = index.page(id)
-    if page is None:
-        raise UsageError(f"The index has no page {id!r}. `minisearch search --json` shows pages' ids.")
+def find_page(index: "Index", name: str) -> PageView:
+    """By its id or its URL."""
+    catalogue = index.reader.catalogue
+    page = index.page(catalogue.ids[catalogue.find(name)])
+    assert page is not None
+    return page
+
+
+def page_prose(index: "Index", name: str) -> str:
+    page = find_page(index, name)
     prose = [block.text for block in page.blocks if block.kind != "code"]
     return _joined(page.title, prose or [block.text for block in page.blocks])
 

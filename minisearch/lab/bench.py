@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from minisearch.errors import UsageError
 from minisearch.graph.mends import FULL_VOTE
-from minisearch.graph.rank import DAMPING, rank_pages
+from minisearch.graph.rank import DAMPING, Stop, solve
+from minisearch.graph.surfer import surfer_of
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.lab.collection import JudgedCollection
@@ -28,6 +29,7 @@ _Ranking = list[tuple[str, float]]
 _EXAMPLES = 3
 _UNUSUAL = 20  # times the median
 _LOADING_SECONDS = 0.005
+_PATIENT = Stop(max_iterations=100_000)  # a graph with traps needs tens of thousands at the highest damping
 
 
 class Answers(NamedTuple):
@@ -168,7 +170,9 @@ class Bench:
             reader, ranks = self._collection.open(self._scratch, mends), None
             if damping is not None:
                 links = reader.ranked_graph
-                ranks = rank_pages(links.graph, damping, personalization=links.jumps, full_vote=FULL_VOTE)
+                ranks = solve(
+                    surfer_of(links.graph, damping, links.jumps, "redistribute", FULL_VOTE), _PATIENT
+                )
             self._last_index = key, Index(reader, settings, ranks)
         return self._last_index[1]
 

@@ -10,8 +10,9 @@ from minisearch.errors import UsageError
 from minisearch.lab.bench import Bench, note
 from minisearch.lab.collection import JudgedCollection, anchor_collection, read_collection
 from minisearch.lab.experiment import Experiment, is_experiment, read_experiment
+from minisearch.lab.exports import distinct
 from minisearch.lab.measures import DEFAULT_MEASURES, Marker, cutoff_of, spelt
-from minisearch.lab.results import CollectionResult, Evaluation, SystemResult, distinct
+from minisearch.lab.results import CollectionResult, Evaluation, SystemResult
 from minisearch.lab.statistics import compare, corrected
 from minisearch.lab.systems import DEFAULT, MENDS, Sweep, System, SystemLike, read_systems
 from minisearch.ranking.scorers import Scorer
@@ -104,7 +105,7 @@ def open_benches(experiment: Experiment) -> list[Bench]:
     return [Bench(collection, settings) for collection in collections or [read_collection(None)]]
 
 
-def tell(name: str, notes: Iterable[str]) -> None:
+def warn(name: str, notes: Iterable[str]) -> None:
     for each in notes:
         text = "".join(character if character.isprintable() else " " for character in f"{name}: {each}")
         logging.getLogger("minisearch").warning("%s", text)
@@ -147,7 +148,9 @@ def _measure(
         for result, comparison in zip(others, corrected(comparisons), strict=True):
             result.comparisons[measure] = comparison
     notes = [*notes, *_notes_on_systems(bench, results)]
-    tell(name, notes)
+    if deeper := [measure for measure in measures if (cutoff_of(measure) or 0) > depth]:
+        notes.append(note(f"Measures that see only the first {depth:,} results", deeper))
+    warn(name, notes)
     return CollectionResult(
         name, bench, measures, depth, baseline.name, {each.name: each for each in results}, notes
     )

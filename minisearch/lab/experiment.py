@@ -10,7 +10,7 @@ import msgspec
 import tomlkit
 
 from minisearch.errors import UsageError
-from minisearch.lab.files import replace_file
+from minisearch.files import replace_file
 from minisearch.lab.measures import DEFAULT_MEASURES
 from minisearch.lab.systems import is_built_in, split_system
 from minisearch.settings import read_text
@@ -39,7 +39,7 @@ class Experiment(msgspec.Struct, frozen=True, omit_defaults=True):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Paths are kept relative to the file, so that it can be moved with its data."""
         path = Path(path)
-        check_replaceable(path)
+        check_experiment_path(path)
         moved = self._with_paths(lambda each: _relative(each, path.absolute().parent))
         with replace_file(path) as file:
             tomlkit.dump({"collections": [], **msgspec.to_builtins(moved)}, file)
@@ -77,10 +77,12 @@ def read_experiment(path: str | os.PathLike[str]) -> Experiment:
     return experiment._with_paths(lambda each: os.path.normpath(Path(path).parent / each))
 
 
-def check_replaceable(path: Path) -> None:
+def check_experiment_path(path: Path) -> None:
     """A slip of the hand must not put an experiment in place of the settings."""
     if not is_experiment(path):
         raise UsageError(f"An experiment's name must end in .toml, and {path} does not.")
+    if not path.absolute().parent.is_dir():
+        raise UsageError(f"Cannot write {path}: there is no folder {path.parent}.")
     try:
         if path.exists() and path.stat().st_size:
             read_experiment(path)

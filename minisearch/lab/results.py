@@ -1,29 +1,23 @@
-"""What an experiment found, and the files that it can be saved as."""
+"""What an experiment found."""
 
-import csv
 import math
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from minisearch.errors import StorageError
-from minisearch.graph.markup import spreadsheet_text
+from minisearch.errors import UsageError
 from minisearch.kernel import Array
+from minisearch.lab import exports
 from minisearch.lab.bench import Answers, Bench
-from minisearch.lab.files import replace_file
 from minisearch.lab.formats.lines import counted
-from minisearch.lab.runs import write_qrels, write_run
-from minisearch.lab.statistics import Comparison
+from minisearch.lab.measures import spelt
+from minisearch.lab.statistics import Comparison, comparison_fields
 from minisearch.lab.systems import System
 from minisearch.lab.tables import text_lines
-
-_QRELS = "qrels.txt"
-_LONGEST_FILE_NAME = 80
 
 
 @dataclass(eq=False)
@@ -69,9 +63,8 @@ class CollectionResult:
 
     @property
     def size(self) -> str:
-        queries = len(self.bench.queries)
-        pages = counted(self.bench.reader.document_count, "page")
-        return f"{queries:,} {'query' if queries == 1 else 'queries'}, {pages}"
+        queries = counted(len(self.bench.queries), "query", "queries")
+        return f"{queries}, {counted(self.bench.reader.document_count, 'page')}"
 
 
 @dataclass(eq=False, repr=False)
@@ -87,7 +80,10 @@ class Evaluation:
 
     def mean(self, system: str, measure: str | None = None) -> float:
         """Over the collections. The measure defaults to the first."""
-        measure = measure or self.measures[0]
+        measure = spelt(measure) if measure else self.measures[0]
+        for name, known in ((system, list(self.collections[0].systems)), (measure, self.measures)):
+            if name not in known:
+                raise UsageError(f"{name!r} was not measured. There are: {', '.join(known)}.")
         return float(np.mean([result.systems[system].means[measure] for result in self.collections]))
 
     @property
@@ -126,43 +122,14 @@ class Evaluation:
         }
 
     def write_csv(self, path: str | os.PathLike[str]) -> None:
-        rows = self.rows()
-        # Excel needs the byte-order mark to read UTF-8.
-        with replace_file(Path(path), "utf-8-sig") as file:
-            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(rows[0])
-            for row in rows:
-                writer.writerow(
-                    spreadsheet_text(each) if isinstance(each, str) else each for each in row.values()
-                )
+        exports.write_csv(self, Path(path))
 
     def write_html(self, path: str | os.PathLike[str]) -> None:
-        from minisearch.lab.report import render_report
-
-        with replace_file(Path(path)) as file:
-            file.write(render_report(self))
+        exports.write_html(self, Path(path))
 
     def write_runs(self, folder: str | os.PathLike[str]) -> None:
         """For trec_eval: COLLECTION/qrels.txt, and COLLECTION/SYSTEM.run for each system."""
-        names = _file_names(result.name for result in self.collections)
-        for result, name in zip(self.collections, names, strict=True):
-            inner = Path(folder, name)
-            try:
-                inner.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise StorageError(f"Cannot write to {inner}: {error.strerror}.") from error
-            others = (each for each in inner.iterdir() if each.suffix != ".run" and each.name != _QRELS)
-            if (inner / _QRELS).exists() and any(not each.name.startswith(".") for each in others):
-                raise StorageError(f"{inner} holds more than runs, so its {_QRELS} will not be replaced.")
-            write_qrels(inner / _QRELS, result.bench.judgements)
-            for system, tag in zip(result.systems.values(), _file_names(result.systems), strict=True):
-                write_run(inner / f"{tag}.run", system.answers.run(), tag)
-
-
-def comparison_fields(comparison: Comparison | None) -> dict[str, float | None]:
-    if comparison is None:
-        return dict.fromkeys(Comparison._fields)
-    return {name: None if math.isnan(value) else value for name, value in comparison._asdict().items()}
+        exports.write_runs(self, Path(folder))
 
 
 def _collection_fields(result: CollectionResult) -> dict[str, Any]:
@@ -193,21 +160,3 @@ def _collection_fields(result: CollectionResult) -> dict[str, Any]:
         "notes": result.notes,
         "systems": systems,
     }
-
-
-def distinct(names: Iterable[str]) -> Iterator[str]:
-    """With a number after any that is repeated, in whatever case."""
-    taken: set[str] = set()
-    for name in names:
-        chosen, number = name, 1
-        while chosen.casefold() in taken:
-            number += 1
-            chosen = f"{name}-{number}"
-        taken.add(chosen.casefold())
-        yield chosen
-
-
-def _file_names(names: Iterable[str]) -> Iterator[str]:
-    return distinct(
-        re.sub(r"[^\w.=+@-]+", "_", name).strip("._")[:_LONGEST_FILE_NAME] or "_" for name in names
-    )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from minisearch.errors import SourceError, UsageError
+from minisearch.errors import SourceError
+from minisearch.files import replace_file
 from minisearch.lab.formats.lines import filled_lines, malformed, quoted
 from minisearch.lab.formats.qrels import escaped, unescaped
 
@@ -65,8 +66,5 @@ def _run_lines(query: str, ranking: list[tuple[str, float]], tag: str) -> Iterat
 
 
 def _write(path: Path, lines: Iterable[str]) -> None:
-    try:
-        with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(lines)
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+    with replace_file(path) as file:
+        file.writelines(lines)

@@ -29,6 +29,13 @@ class Comparison(NamedTuple):
         return self.p_corrected < SIGNIFICANCE
 
 
+def comparison_fields(comparison: Comparison | None) -> dict[str, float | None]:
+    """For JSON and CSV, which have no NaN."""
+    if comparison is None:
+        return dict.fromkeys(Comparison._fields)
+    return {name: None if math.isnan(value) else value for name, value in comparison._asdict().items()}
+
+
 def differences(values: Array, baseline: Array) -> Array:
     changes: Array = np.where(np.abs(values - baseline) > _ROUNDING, values - baseline, 0.0)
     return changes

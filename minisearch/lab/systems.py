@@ -26,7 +26,7 @@ SystemLike = str | os.PathLike[str] | Scorer
 Sweep = Mapping[str, Iterable[Value] | Value]
 
 _WEIGHT = (0.0, float(MAX_WEIGHT))
-_RANGES = {"link_weight": _WEIGHT, "k1": (0.001, MAX_WEIGHT), "b": (0, 1), "damping": (0, 0.9999)}
+_RANGES = {"link_weight": _WEIGHT, "k1": (0.001, MAX_WEIGHT), "b": (0, 1), "damping": (0, 0.999)}
 _RANGES |= dict.fromkeys(FIELDS, _WEIGHT)
 _SWITCHES = ("mends", *MENDS, "correct")
 _PARAMETERS = ("scorer", *_RANGES, "terms", *_SWITCHES)

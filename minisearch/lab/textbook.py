@@ -1,10 +1,8 @@
 """The textbook stack, to compare against: Whoosh, jieba's words and networkx's PageRank."""
 
-import functools
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.ranking.blend import standings
 from minisearch.ranking.scorers import SCORERS
-from minisearch.text.chinese import HAN, Segmenter, listed_words
+from minisearch.text.chinese import HAN, Segmenter
 
 _WEIGHTINGS = {"bm25f": scoring.BM25F, "tfidf": scoring.TF_IDF}
 _LINK_SCALE = SCORERS["bm25"].link_scale  # both weightings count in idfs, as ours does
@@ -68,21 +66,7 @@ class WhooshSystem:
 
 def _spaced(text: str) -> str:
     """With spaces around its Chinese words, so that one analyser serves both languages."""
-    return _CHINESE_RUN.sub(lambda run: f" {' '.join(_chinese_words(run[0]))} ", text)
-
-
-def _chinese_words(run: str) -> Iterator[str]:
-    """As jieba's analyser for Whoosh gives them: each word, and the shorter words within a long one."""
-    for word in Segmenter().words(run):
-        for size in range(2, min(len(word), 4)):
-            parts = (word[start : start + size] for start in range(len(word) - size + 1))
-            yield from filter(_short_words().__contains__, parts)
-        yield word
-
-
-@functools.cache
-def _short_words() -> frozenset[str]:
-    return frozenset(word for word in listed_words()[0] if len(word) < 4)
+    return _CHINESE_RUN.sub(lambda run: f" {' '.join(Segmenter().words_and_parts(run[0]))} ", text)
 
 
 def _whoosh_index(reader: Reader, scratch: Path) -> Any:

@@ -1,7 +1,6 @@
 """Searches for better settings, and measures the gain on queries that the search did not see."""
 
 import functools
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,18 +10,17 @@ import numpy as np
 import tomlkit
 
 from minisearch.errors import UsageError
+from minisearch.files import replace_file
 from minisearch.kernel import Array
 from minisearch.lab.bench import Bench
-from minisearch.lab.evaluation import DEPTH, PathLike, describe_experiment, open_benches, tell
-from minisearch.lab.files import replace_file
+from minisearch.lab.evaluation import DEPTH, PathLike, describe_experiment, open_benches, warn
 from minisearch.lab.measures import DEFAULT_MEASURES, cutoff_of, spelt
-from minisearch.lab.results import comparison_fields
-from minisearch.lab.statistics import Comparison, compare, differences, standard_error
+from minisearch.lab.statistics import Comparison, compare, comparison_fields, differences, standard_error
 from minisearch.lab.systems import DEFAULT, System
 from minisearch.lab.tables import aligned, interval, p_value
 from minisearch.page import FIELDS
 from minisearch.ranking.scorers import choose_scorer, named_scorer
-from minisearch.settings import FILE_NAME, Settings, read_settings, read_text
+from minisearch.settings import Settings, read_settings, read_text, settings_path
 from minisearch.sources.source import Progress
 
 FOLDS = 5
@@ -114,7 +112,7 @@ def tune(
     measure: str = DEFAULT_MEASURES[0],
     settings: PathLike | None = None,
     anchors: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     progress: Progress = lambda stage, done, total: None,
 ) -> Tuning:
     """Search the field weights, k1, b and link weight, from the present settings. `.save()` keeps them.
@@ -130,8 +128,9 @@ def tune(
         raise UsageError("Tuning takes one set of queries: a collection, or those made from link text.")
     if (count := len(bench.queries)) < FEWEST_QUERIES:
         raise UsageError(f"Tuning needs {FEWEST_QUERIES} judged queries, and {bench.name} has {count}.")
-    notes = [*bench.notes, *([_ON_LINK_TEXT] if (index or anchors) and not collection else [])]
-    tell(bench.name, notes)
+    is_on_link_text = bench.index_path is not None and not experiment.collections
+    notes = [*bench.notes, *([_ON_LINK_TEXT] if is_on_link_text else [])]
+    warn(bench.name, notes)
     start, judge = _tunable(bench), bench.judge(measure, cutoff_of(measure) or DEPTH)
 
     @functools.cache
@@ -141,7 +140,7 @@ def tune(
     def marks_of(values: _Values) -> Array:
         return marks(tuple(values.values()))
 
-    folds = np.random.default_rng(seed).permutation(count) % FOLDS
+    folds = np.random.default_rng(experiment.seed).permutation(count) % FOLDS
     before, after = marks_of(start), np.zeros(count)
     for fold in range(FOLDS):
         progress("Tuning", fold, FOLDS + 1)
@@ -160,7 +159,7 @@ def tune(
         float(after.mean()),
         compare(after, before),
         notes,
-        Path(experiment.settings) if experiment.settings else _settings_path(bench.index_path),
+        Path(experiment.settings) if experiment.settings else settings_path(bench.index_path),
     )
 
 
@@ -195,9 +194,3 @@ def _tunable(bench: Bench) -> dict[str, float]:
     if not wanted:
         raise UsageError(f"There is nothing to tune: {bench.name} has no links, and {name} has no settings.")
     return {key: present[key] for key in _CANDIDATES if key in wanted}
-
-
-def _settings_path(index: Path | None) -> Path:
-    """The file that a search of the index reads, or would."""
-    here = Path(FILE_NAME)
-    return here if index is None or here.is_file() else Path(os.path.normpath(index / ".." / FILE_NAME))

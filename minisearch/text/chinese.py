@@ -45,6 +45,10 @@ class Segmenter:
     def words(self, text: str) -> list[str]:
         return list(self._loaded().cut(text))
 
+    def words_and_parts(self, text: str) -> list[str]:
+        """Each word after the shorter words within it, as jieba's analyser for Whoosh gives them."""
+        return list(self._loaded().cut_for_search(text))
+
     def word_ends(self, run: str) -> list[int]:
         """Where the `words` of a run of Chinese characters end, found faster."""
         tokenizer = self._loaded()

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import networkx
 import pytest
+from click.testing import CliRunner
 
 import minisearch
 from minisearch.cli import main
@@ -135,6 +136,10 @@ def test_every_help_has_an_example_that_runs(run, name):
     if name == "label":
         run("sh", "minisearch learn abstracts.jsonl")
     run("sh", example)
+
+
+def test_no_commands_summary_is_cut_off():
+    assert "..." not in CliRunner().invoke(main, ["--help"]).stdout.partition("Commands:")[2]
 
 
 @pytest.mark.parametrize("path", MANUAL, ids=lambda path: path.name)

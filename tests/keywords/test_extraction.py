@@ -113,6 +113,8 @@ def test_a_title_does_not_run_into_the_text():
     [
         ({"method": "rake"}, "blend, tfidf, textrank, highlights"),
         ({"k": -1}, "k must"),
+        ({"index": "minisearch-index"}, "open_index"),
+        ({"stop_words": True}, "list of words"),
         ({"window": 3}, "option of the method textrank"),
         ({"method": "textrank", "window": 1}, "from 2 to 20"),
         ({"method": "highlights", "ngram": 9}, "from 3 to 6"),
@@ -225,6 +227,14 @@ def test_the_command_reads_a_text_a_file_a_pipe_or_a_page(tmp_path):
     CliRunner().invoke(main, ["index", str(tmp_path / "site"), *map(str, index)])
     assert json.loads(run("--page", "a.html", *index, "--json").stdout)[0]["phrase"] == "connection pool"
     assert "no page 'b.html'" in run("--page", "b.html", *index).stderr
+
+
+def test_a_page_is_named_by_its_id_or_its_url(little_web):
+    hit = little_web.search("LeBron").hits[0]
+    assert hit.id != hit.url
+    assert page_keywords(little_web, hit.url) == page_keywords(little_web, hit.id)
+    with pytest.raises(UsageError, match="Did you mean"):
+        page_keywords(little_web, hit.id[:-1])
 
 
 def test_the_command_names_what_it_cannot_read():

@@ -97,7 +97,7 @@ def test_an_index_is_judged_with_its_settings_and_a_collection_without(fruit):
 
 
 @pytest.mark.parametrize(
-    "change", ["title=0", "k1=0.1", "b=1", "link_weight=8", "damping=0.1", "mends=off", "terms=goffman"]
+    "change", ["title=0", "k1=0.1", "b=1", "link_weight=8", "damping=0.999", "mends=off", "terms=goffman"]
 )
 def test_each_parameter_changes_the_ranking(on_fixtures, change):
     (result,) = on_fixtures.collections
@@ -151,6 +151,36 @@ def test_text_stays_text_in_the_report_and_the_spreadsheet(fruit):
     report = Path("r.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in report and "&lt;img&gt;" in report and not re.search("<script|<img", report)
     assert next(csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines()))["system"] == "'=x.run"
+
+
+@pytest.mark.parametrize("option", ["--csv", "--html"])
+def test_a_result_replaces_an_earlier_one_and_no_other_file(fruit, option):
+    Path("queries.csv").write_text("query,page\napple,a\n")
+    refused = run(f"eval fruit {option} queries.csv")
+    assert "will not be replaced" in refused.stderr and not refused.stdout
+    assert Path("queries.csv").read_text() == "query,page\napple,a\n"
+    assert [run(f"eval fruit -s {name} {option} out").exit_code for name in ("bm25", "dfr")] == [0, 0]
+    assert "dfr" in Path("out").read_text("utf-8")
+
+
+def test_runs_replace_neither_a_run_under_comparison_nor_part_of_a_collection(fruit):
+    assert [run("eval fruit -s bm25 --runs runs").exit_code for _ in range(2)] == [0, 0]
+    before = Path("runs/fruit/bm25.run")
+    before.write_text("tie Q0 d 1 2 before\n")
+    assert "under comparison" in run(f"eval fruit -s {before} -s bm25 --runs runs").stderr
+    assert before.read_text() == "tie Q0 d 1 2 before\n"
+    assert "holds more than runs" in run("eval fruit --runs .").stderr
+    assert not (fruit / "qrels.txt").exists()
+
+
+def test_a_measure_that_looks_past_the_depth_is_reported(fruit):
+    assert "only the first 10 results: 1 (R@100)" in run("eval fruit --depth 10").stderr
+
+
+def test_a_mean_takes_any_spelling_and_names_what_was_measured(on_fixtures):
+    assert on_fixtures.mean("default", "map") == on_fixtures.mean("default", "MAP")
+    with pytest.raises(minisearch.MinisearchError, match="There are: tfidf, default"):
+        on_fixtures.mean("dfr")
 
 
 def test_an_index_alone_is_judged_by_its_link_text(little_web):

@@ -80,6 +80,12 @@ def test_a_climb_is_blind_to_the_queries_that_it_is_not_shown():
     assert climb({"b": 0.5}, marks_of, np.arange(10) < 3) == {"b": 0.9}
 
 
+def test_a_saved_experiment_is_tuned_with_its_own_seed(little_web):
+    Path("saved.toml").write_text(f"index = '{little_web.reader.path}'\nanchors = 10\nseed = 3\n")
+    given = minisearch.tune(index=little_web.reader.path, anchors=10, seed=3)
+    assert minisearch.tune("saved.toml").to_dict() == given.to_dict()
+
+
 def test_too_few_queries_are_refused():
     write_site("xxx")
     assert "needs 10 judged queries, and wanted has 3" in tune().stderr

@@ -87,8 +87,8 @@ class Language:
         return inside, firsts, lasts, firsts.total()
 
 
-class Collection:
-    """An index. Its idf is smoothed, so that a text's words count even if every page has them, or none."""
+class IndexedPages:
+    """The idf is smoothed, so that a text's words count even if every page has them, or none."""
 
     _weighting = Weighting.named("nkn")
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minisearch.errors import UsageError
-from minisearch.keywords.extraction.background import LANGUAGE, Background, Collection
+from minisearch.keywords.arguments import check_count, check_opened, check_text
+from minisearch.keywords.extraction.background import LANGUAGE, Background, IndexedPages
 from minisearch.keywords.extraction.blend import blend
 from minisearch.keywords.extraction.highlights import highlights
 from minisearch.keywords.extraction.phrases import Keywords
@@ -19,7 +20,6 @@ from minisearch.keywords.extraction.textrank import textrank
 from minisearch.keywords.extraction.tfidf import tfidf
 from minisearch.keywords.extraction.wording import read_wording
 from minisearch.keywords.prose import page_prose
-from minisearch.page import MAX_PAGE_BYTES
 from minisearch.settings import read_text
 from minisearch.text.analyser import fold_text
 from minisearch.text.chinese import Segmenter
@@ -43,7 +43,7 @@ PAGE_CHARACTERS = 30_000
 WordList = str | os.PathLike[str] | Iterable[str]  # a file, or its lines
 
 _JIEBA_TAG = re.compile("[a-z]{1,4}")
-_collections = weakref.WeakKeyDictionary["Index", Collection]()
+_backgrounds = weakref.WeakKeyDictionary["Index", IndexedPages]()
 
 
 def extract_keywords(
@@ -73,9 +73,9 @@ def extract_keywords(
     _check_method(
         method, parts_of_speech=parts_of_speech, window=window, merge=merge, ngram=ngram, threshold=threshold
     )
-    _check_text(text)
-    if not isinstance(k, Integral) or k < 0:
-        raise UsageError(f"k must be a whole number that is not negative, not {k!r}.")
+    check_text(text)
+    check_count(k)
+    check_opened(index)
     window = WINDOW if window is None else _within("window", window, 2, MAX_WINDOW)
     ngram = NGRAM if ngram is None else _within("ngram", ngram, 3, 6)
     threshold = THRESHOLD if threshold is None else threshold
@@ -116,13 +116,6 @@ def _check_method(method: str, **options: object) -> None:
             raise UsageError(f"{option} is an option of the method {owners}, not of {method}.")
 
 
-def _check_text(text: str) -> None:
-    if not isinstance(text, str):
-        raise UsageError(f"text must be a string, not {type(text).__name__}.")
-    if len(text) > MAX_PAGE_BYTES:
-        raise UsageError(f"A text may have {MAX_PAGE_BYTES:,} characters, not {len(text):,}.")
-
-
 def _within(name: str, value: int, least: int, most: int) -> int:
     if not (isinstance(value, Integral) and least <= value <= most):
         raise UsageError(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
@@ -139,6 +132,8 @@ def _tags(given: str | Iterable[str]) -> tuple[str, ...]:
 def _listed(words: WordList) -> str:
     if isinstance(words, str | os.PathLike):
         return read_text(Path(words)) if words else ""
+    if not isinstance(words, Iterable):
+        raise UsageError(f"Expected a list of words, or the path of a file of them, not {words!r}.")
     return "\n".join(words)
 
 
@@ -148,4 +143,4 @@ def _segmenter(dictionary: str) -> Segmenter:
 
 
 def _background(index: "Index | None") -> Background:
-    return LANGUAGE if index is None else _collections.setdefault(index, Collection(index.reader))
+    return LANGUAGE if index is None else _backgrounds.setdefault(index, IndexedPages(index.reader))

@@ -18,6 +18,7 @@ from scipy.special import expit
 
 from minisearch.errors import UsageError
 from minisearch.kernel import Array
+from minisearch.keywords.arguments import check_count
 from minisearch.keywords.learning.model_file import Model, read_model, write_model
 from minisearch.keywords.learning.regression import fit_logistic, fit_word_weights
 from minisearch.keywords.vectors.counts import Counts, Dictionary, Matrix, TermCounter, dictionary_text
@@ -120,7 +121,7 @@ class Indexer:
 
     def words(self, term: str, k: int = 10) -> TermWords:
         """The words that most promote a term, and those that most weaken it."""
-        _check_count(k)
+        check_count(k)
         model, number = self._model, self._numbers.get(_key(term))
         if number is None:
             close = difflib.get_close_matches(term, model.terms, 3)
@@ -138,7 +139,7 @@ class Indexer:
         return self.label_all([text], k)[0]
 
     def label_all(self, texts: Iterable[str], k: int | None = None) -> list[Scored]:
-        _check_count(k or 0)
+        check_count(k or 0)
         model = self._model
         vectors = weigh_known(self._counter.count(texts), self._columns, model.rarities, _TEXT_WEIGHTING)
         blocks = _evidence(vectors, model.weights, model.intercepts, self._names)
@@ -163,11 +164,6 @@ def _counter(language: str, dictionary: str) -> TermCounter:
 
 def _key(term: str) -> str:
     return " ".join(fold_text(term).split())
-
-
-def _check_count(k: int) -> None:
-    if k < 0:
-        raise UsageError(f"k must be 0 or more, not {k}.")
 
 
 def _label_matrix(terms: Iterable[Listed[str]], vocabulary: Iterable[str]) -> tuple[list[str], Matrix, Array]:

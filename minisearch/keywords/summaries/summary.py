@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from minisearch.errors import UsageError
 from minisearch.graph.links import LinkGraph
 from minisearch.graph.problem import best_first
 from minisearch.graph.rank import DAMPING, rank_pages
 from minisearch.kernel import Array
+from minisearch.keywords.arguments import check_count, check_text
+from minisearch.keywords.prose import find_page
 from minisearch.keywords.summaries.sentences import is_finished, is_statement, split_sentences
 from minisearch.keywords.vectors.counts import TermCounter
 from minisearch.ranking.collection import Collection
@@ -33,9 +34,8 @@ def summarize(text: str, k: int = SUMMARY_SENTENCES) -> list[str]:
 
     Headings, questions and other fragments are used only when the text has too few statements.
     """
-    if not isinstance(text, str):
-        raise UsageError(f"The text to summarize must be a string, not {type(text).__name__}.")
-    _check_count(k)
+    check_text(text)
+    check_count(k)
     sentences = split_sentences(text)
     candidates = _distinct(filter(is_statement, sentences))
     if len(candidates) < k:
@@ -45,11 +45,8 @@ def summarize(text: str, k: int = SUMMARY_SENTENCES) -> list[str]:
 
 def page_summary(index: "Index", id: str, k: int = SUMMARY_SENTENCES) -> list[str]:
     """Only from statements in its paragraphs, so a page of code, links or figures has no summary."""
-    _check_count(k)
-    page = index.page(id)
-    if page is None:
-        raise UsageError(f"The index has no page {id!r}. `minisearch search --json` shows pages' ids.")
-    return blocks_summary(page.blocks, k)
+    check_count(k)
+    return blocks_summary(find_page(index, id).blocks, k)
 
 
 def blocks_summary(
@@ -109,8 +106,3 @@ def _without_repeats(order: Array, vectors: sparse.csr_array, k: int) -> list[in
 def _distinct(sentences: Iterable[str]) -> list[str]:
     """Copies of a notice would vote for each other."""
     return list(dict.fromkeys(sentences))
-
-
-def _check_count(k: int) -> None:
-    if not isinstance(k, int | np.integer) or k < 0:
-        raise UsageError(f"k must be a whole number that is not negative, not {k!r}.")
