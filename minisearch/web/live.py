@@ -1,5 +1,6 @@
 """Keeps the newest good index open."""
 
+import gc
 import logging
 import os
 import threading
@@ -36,6 +37,7 @@ class LiveIndex:
         try:
             if not self._index.is_current():
                 self._index = self._open()
+                gc.collect()  # the old one refers to itself, and holds a descriptor for each deleted file
             self.failure = ""
         except Exception as error:  # whatever is wrong with the new index, the old one still answers
             if repr(error) != self.failure:

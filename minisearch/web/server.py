@@ -1,10 +1,16 @@
 """Runs a WSGI app under granian."""
 
+import atexit
+import functools
+import gc
+import multiprocessing
 import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
+from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 from wsgiref.types import WSGIApplication
 
@@ -14,8 +20,7 @@ from granian.log import LogLevels
 
 from minisearch.errors import UsageError
 
-# Short, since a worker sometimes fails to exit when Ctrl+C signals it and its parent at once.
-_SECONDS_TO_FINISH = 2
+_SECONDS_TO_FINISH = 1  # for the requests under way, and for connections that have yet to send one
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -70,7 +75,23 @@ def run_server(
         workers_kill_timeout=_SECONDS_TO_FINISH,
     )
     threading.Thread(target=_announce, args=(address, on_ready), daemon=True).start()
-    server.serve(target_loader=make_app, wrap_loader=False)
+    server.serve(target_loader=functools.partial(_start_worker, make_app), wrap_loader=False)
+
+
+def _start_worker(make_app: Callable[[], WSGIApplication]) -> WSGIApplication:
+    if parent := multiprocessing.parent_process():
+        if sys.platform != "win32":
+            # Out of Ctrl+C's reach: a worker can hang when that and its parent signal it at once.
+            os.setpgid(0, 0)
+        threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+        atexit.register(gc.freeze)  # or most of the time to stop would go on collecting numba's objects
+    return make_app()
+
+
+def _exit_after(parent: BaseProcess) -> None:
+    """The workers of a server that was killed would otherwise keep its port."""
+    parent.join()
+    os._exit(1)
 
 
 def _announce(address: Address, on_ready: Callable[[], None]) -> None:

@@ -12,12 +12,15 @@ import threading
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
 from minisearch.cli import main
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+PAGES = ("", "search?q=otter", "page?id=0", "map?q=otter", "api/suggest?q=ot", "api/health")
 
 
 @contextlib.contextmanager
@@ -27,6 +30,7 @@ def running(*arguments, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
+        start_new_session=True,
         env=os.environ | {"PYTHONUTF8": "1"} | environment,
     )
     with process:
@@ -60,7 +64,13 @@ def test_the_demo_opens_on_tfidf_logs_no_query_and_cleans_up(tmp_path):
     assert best["title"] == "LeBron James"
 
 
-def test_workers_follow_rebuilds_without_dropping_a_request(publish):
+def footprint(worker):
+    generations = {re.search(r"generation-\d+|$", each.path)[0] for each in worker.memory_maps()} - {""}
+    return len(generations), worker.num_fds(), worker.num_threads(), worker.memory_info().rss
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory maps")
+def test_twenty_rebuilds_under_load_drop_no_request_and_leave_nothing_behind(publish):
     rebuilt = threading.Event()
 
     def total(address):
@@ -72,18 +82,52 @@ def test_workers_follow_rebuilds_without_dropping_a_request(publish):
             totals.append(total(address))
         return totals
 
-    with (
-        running("serve", "--index", publish("otter"), "--workers", 2) as (_, address),
-        ThreadPoolExecutor() as pool,
-    ):
-        totals = pool.submit(keep_asking, address)
+    with running("serve", "--index", publish("otter")) as (process, address), ThreadPoolExecutor() as pool:
+        loads, footprints = [pool.submit(keep_asking, address) for _ in range(2)], []
         try:
-            for count in (2, 3):
+            for count in range(2, 22):
                 publish(*["otter"] * count)
-                assert [total(address) for _ in range(4)] == [count] * 4
+                assert total(address) == count
+                for page in PAGES:
+                    fetch(address + page)
+                (worker,) = workers_of(process)
+                footprints.append(footprint(worker))
         finally:
             rebuilt.set()
-        assert totals.result() == sorted(totals.result())
+        for load in loads:
+            assert load.result() == sorted(load.result())
+        assert os.getpgid(worker.pid) != process.pid  # so that it is signalled only once
+        os.killpg(process.pid, signal.SIGINT)
+        assert_all_gone(process, [worker])
+    assert process.returncode == 0
+    generations, descriptors, threads, memory = zip(*footprints[2:], strict=True)
+    assert set(generations) == {1}
+    assert max(descriptors) <= descriptors[0] + 4  # connections come and go
+    assert max(threads) <= threads[0] + 1
+    assert memory[-1] < memory[0] + (4 << 20)
+
+
+def workers_of(process):
+    return [each for each in psutil.Process(process.pid).children() if "spawn_main" in str(each.cmdline())]
+
+
+def assert_all_gone(process, workers):
+    """The pipe closes only when the workers too have gone."""
+    try:
+        assert "Traceback" not in process.communicate(timeout=20)[0]
+    finally:
+        for worker in workers:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                worker.kill()
+
+
+def test_every_worker_follows_a_rebuild_and_none_outlives_a_killed_server(publish):
+    with running("serve", "--index", publish("otter"), "--workers", 2) as (process, address):
+        publish("otter", "sea otter")
+        assert [json.loads(fetch(f"{address}api/search?q=otter"))["total"] for _ in range(4)] == [2] * 4
+        first, second = workers_of(process)
+        process.kill()
+        assert_all_gone(process, [first, second])
 
 
 def test_a_busy_port_gets_one_line(web_index):
