@@ -7,7 +7,7 @@ from pathlib import Path
 
 from minisearch.errors import UsageError
 from minisearch.index.build import add_sources
-from minisearch.index.generations import CRAWLS, claim
+from minisearch.index.generations import CRAWLS, writing
 from minisearch.index.report import BuildReport
 from minisearch.sources.crawler.credentials import Credentials
 from minisearch.sources.crawler.options import DEFAULT_DELAY, DEFAULT_MAX_PAGES, Limits, Options
@@ -50,8 +50,8 @@ def crawl(
     options = Options(
         max_pages, max_depth, delay, _strings(include), _strings(exclude), accept_losses, limits or Limits()
     )
-    claim(index)
-    report = crawl_to_archive(starts, index / CRAWLS, options, credentials, progress)
+    with writing(index):  # or the archive could be replaced under a build that is reading it
+        report = crawl_to_archive(starts, index / CRAWLS, options, credentials, progress)
     build = add_sources(report.archive, index, jobs=jobs, progress=progress) if report.pages else None
     return CrawlResult(report, build)
 

@@ -127,12 +127,6 @@ def _from_index(path: str, index: Path) -> str:
     return str(index.resolve() / path) if path.startswith(f"{CRAWLS}/") else path
 
 
-def claim(index: Path) -> None:
-    """Make `index` an index folder if it is not one yet, without building anything."""
-    with _locked(index):
-        pass
-
-
 @contextlib.contextmanager
 def writing(index: Path) -> Iterator[Manifest]:
     """Hold the index's write lock, and afterwards remove every generation but the published one."""
@@ -194,7 +188,8 @@ def _switch(index: Path, manifest: Manifest) -> None:
 
 def _clear_debris(index: Path) -> Manifest:
     current = read_manifest(index)
-    (index / _POINTER_DRAFT).unlink(missing_ok=True)
+    for draft in (index / _POINTER_DRAFT, *index.glob(f"{CRAWLS}/*.warc.new")):
+        draft.unlink(missing_ok=True)
     for entry in index.iterdir():
         if _GENERATION.fullmatch(entry.name) and entry != current.folder(index):
             # Whoever switched the pointer may have failed to sync it, and a power cut would switch it back.

@@ -68,11 +68,12 @@ def _open_generation(index: Path, manifest: Manifest) -> Reader:
 
             with stand_in(index, manifest) as folder:
                 return Reader(index, manifest, folder)
-        if damage := first_damage(manifest.folder(index), manifest.files):
+        folder = manifest.folder(index.resolve())  # a link may be switched between the check and the mapping
+        if damage := first_damage(folder, manifest.files):
             raise StorageError(
                 "The index is damaged: {} {}. Run `minisearch check --repair`.".format(*damage)
             )
-        return Reader(index, manifest, manifest.folder(index))
+        return Reader(index, manifest, folder)
     except OSError as error:
         raise StorageError(f"Cannot read the index at {index}: {error.strerror}") from error
     except ValueError as error:  # such as an array of pickles, with a checksum to match

@@ -9,9 +9,9 @@ from pathlib import Path
 from minisearch.extract.addresses import likely_keys
 from minisearch.extract.html import read_html
 from minisearch.index.generations import Manifest
-from minisearch.index.store import PackedPages, StoreWriter, read_stamps
+from minisearch.index.store import PackedPages, StoreWriter
 from minisearch.index.survey import SiteSurvey, Survey, survey_batch
-from minisearch.index.updates import Previous, stored_batches
+from minisearch.index.updates import Previous, stored_batches, stored_stamps
 from minisearch.page import Page
 from minisearch.sources.listing import Listing
 from minisearch.sources.source import Item, Progress, Skipped, Unreadable
@@ -67,7 +67,7 @@ class Rereading:
 
     def __init__(self, index: Path, manifest: Manifest, skipped: Sequence[Skipped] = ()) -> None:
         self._batches, self._skipped = stored_batches(index, manifest), skipped
-        self._stamps = read_stamps(manifest.folder(index))
+        self._stamps = stored_stamps(index, manifest)
 
     def read(self, folder: Path, workers: Workers, progress: Progress) -> SiteSurvey:
         survey, store = SiteSurvey(folder), StoreWriter(folder)

@@ -2,29 +2,32 @@
 
 import functools
 import itertools
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import xxhash
 
 from minisearch.errors import StorageError
 from minisearch.index.arrays import map_array
 from minisearch.index.generations import Manifest
-from minisearch.index.integrity import Seal, damaged_files
+from minisearch.index.integrity import Damage, Seal, damaged_files
 from minisearch.index.link_table import LinkTable
 from minisearch.index.store import Store, read_stamps
-from minisearch.kernel import source_digest
+from minisearch.kernel import Array, source_digest
 from minisearch.page import Page
 from minisearch.sources.source import Item
 
-_STORE_ARRAYS = (
-    "record_offsets",
-    "batch_starts",
-    "batch_text_starts",
-    "frame_offsets",
-    "frame_text_starts",
+PAGE_FILES = "pages.zst", "text.zst"
+OFFSET_FILES = (
+    "record_offsets.npy",
+    "batch_starts.npy",
+    "batch_text_starts.npy",
+    "frame_offsets.npy",
+    "frame_text_starts.npy",
 )
-STORE_FILES = "pages.zst", "text.zst", "stamps.npy.zst", *(f"{name}.npy" for name in _STORE_ARRAYS)
+STAMPS_FILE = "stamps.npy.zst"
 
 
 def recipe() -> str:
@@ -83,21 +86,34 @@ def _stored_batch(store: tuple[str, str], batch: int) -> list[tuple[Page, LinkTa
 
 
 def _store_of(index: Path, manifest: Manifest) -> tuple[str, str]:
-    return str(manifest.folder(index)), " ".join(manifest.files[name].checksum for name in STORE_FILES)
+    return str(manifest.folder(index)), " ".join(manifest.files[name].checksum for name in PAGE_FILES)
 
 
 def stored_batches(index: Path, manifest: Manifest) -> list[list[Item]]:
     """Every stored page of a generation, whatever code built it and whatever became of its other files."""
     if not manifest.generation:
         raise StorageError(f"There is no index at {index}. Build one with `minisearch index FOLDER`.")
-    seals = {name: manifest.files.get(name, Seal(0, "")) for name in STORE_FILES}
-    for path, problem in damaged_files(manifest.folder(index), seals):
-        raise StorageError(f"The stored pages are damaged: {path} {problem}. Index the sources again.")
+    for path, problem in _damage_among(index, manifest, PAGE_FILES + OFFSET_FILES):
+        raise StorageError(
+            f"The stored pages are damaged: {path} {problem}. Run `minisearch check --repair`."
+        )
     store, starts = _store_of(index, manifest), map_array(manifest.folder(index), "batch_starts").tolist()
     return [
         [StoredPage("", 0, "", store, batch, place) for place in range(end - first)]
         for batch, (first, end) in enumerate(itertools.pairwise(starts))
     ]
+
+
+def stored_stamps(index: Path, manifest: Manifest) -> Array:
+    """Zeros if they are lost, so that the next update parses every page."""
+    if _damage_among(index, manifest, [STAMPS_FILE]):
+        return np.zeros(map_array(manifest.folder(index), "batch_starts")[-1], np.uint64)
+    return read_stamps(manifest.folder(index))
+
+
+def _damage_among(index: Path, manifest: Manifest, names: Iterable[str]) -> list[Damage]:
+    seals = {name: manifest.files.get(name, Seal(0, "")) for name in names}
+    return list(damaged_files(manifest.folder(index), seals))
 
 
 class Previous:

@@ -11,7 +11,7 @@ import numpy as np
 from minisearch.index.generations import CRAWLS, DamagedPointerError, Manifest, read_manifest, read_published
 from minisearch.index.integrity import Damage, damaged_files
 from minisearch.index.reader import open_reader
-from minisearch.index.updates import STORE_FILES
+from minisearch.index.updates import PAGE_FILES
 
 # The first part with a pattern that fits takes the file. The rest are the catalogue.
 _PARTS = {
@@ -85,7 +85,9 @@ def check_index(path: str | os.PathLike[str], repair: bool = False) -> Verdict:
     verdict = _check(index)
     if repair and verdict.advice == _REPAIR:
         from minisearch.index.build import rebuild_from_store
+        from minisearch.index.salvage import restore_offsets
 
+        restore_offsets(index)
         rebuild_from_store(index)
         return msgspec.structs.replace(_check(index), repaired=verdict.damage, was_rebuilt=True)
     return verdict
@@ -105,6 +107,6 @@ def _check(index: Path) -> Verdict:
 
 
 def _advice(manifest: Manifest, damage: list[Damage]) -> str:
-    if any(each.path.name in STORE_FILES for each in damage):
+    if any(each.path.name in PAGE_FILES for each in damage):
         return _REBUILD
     return _REPAIR if damage or manifest.is_outdated else ""

@@ -14,7 +14,7 @@ import pytest
 import minisearch
 from minisearch.errors import StorageError
 from minisearch.index.arrays import save_arrays
-from minisearch.index.generations import POINTER, claim, read_manifest
+from minisearch.index.generations import POINTER, read_manifest, writing
 from minisearch.index.reader import open_reader
 from minisearch.sources.crawler.archive import open_archive
 from tests.faults import Step, watching
@@ -33,7 +33,7 @@ class Job:
     """A run that takes the index from `before` to NEW_TITLES."""
 
     def __init__(self, kind, folder, server):
-        self.kind, self._site, self._server = kind, folder / "site", server
+        self.kind, self._site, self.server = kind, folder / "site", server
         self.root, self._start = folder / "disk", folder / "start"
         self.index = self.root / "indexes" / "zoo"
         self.root.mkdir()
@@ -46,11 +46,11 @@ class Job:
 
     def _offer(self, pages):
         write_site(self._site, pages)
-        self._server.routes |= {f"/{name}".removesuffix("index.html"): html for name, html in pages.items()}
+        self.server.routes |= {f"/{name}".removesuffix("index.html"): html for name, html in pages.items()}
 
     def run(self):
         if self.kind.endswith("crawl"):
-            minisearch.crawl(self._server.url, self.index, delay=0, accept_losses=True, jobs=1)
+            minisearch.crawl(self.server.url, self.index, delay=0, accept_losses=True, jobs=1)
         else:
             minisearch.build_index(self._site, self.index, jobs=1)
 
@@ -197,6 +197,17 @@ def test_an_array_that_the_system_cuts_short_is_noticed(tmp_path):
         save_arrays(tmp_path, ranks=np.zeros(300))
 
 
+@pytest.mark.parametrize("job", ["crawl"], indirect=True)
+def test_a_build_is_turned_away_during_a_crawl(job):
+    def build(stage, done, total):
+        assert stage == "Crawling"
+        minisearch.build_index([], job.index)
+
+    with pytest.raises(StorageError, match="Another process is writing"):
+        minisearch.crawl(job.server.url, job.index, delay=0, progress=build)
+    job.assert_recovers("a second writer")
+
+
 DYING_WRITER = """
 import os, signal, sys
 from pathlib import Path
@@ -220,11 +231,11 @@ def test_a_dead_writer_leaves_no_lock_though_its_worker_lives(tmp_path):
         try:
             assert writer.stdout.readline()
             with pytest.raises(StorageError, match="Another process is writing"):
-                claim(index)
+                writing(index).__enter__()
             with pytest.raises(StorageError, match="Another process is crawling"):
                 open_archive(index / "crawls/zoo.warc.gz").__enter__()
         finally:
             writer.kill()
         assert writer.wait() == -signal.SIGKILL
-        with open_archive(index / "crawls/zoo.warc.gz"):
-            claim(index)
+        with writing(index), open_archive(index / "crawls/zoo.warc.gz"):
+            pass

@@ -6,7 +6,7 @@ import pytest
 
 import minisearch
 from minisearch.index import reading
-from minisearch.index.generations import claim, read_manifest
+from minisearch.index.generations import read_manifest, writing
 
 WORDS = ["harbour", "pilot", "tides", "crane", "cranes", "ferry", "港口", "cargo", "lighthouse", "buoy"]
 
@@ -86,8 +86,8 @@ def test_a_refresh_mends_a_damaged_index(site, tmp_path, name):
 
 
 def test_an_index_that_holds_its_own_source_can_be_moved(tmp_path):
-    claim(tmp_path / "here")
-    (tmp_path / "here/crawls").mkdir()
+    with writing(tmp_path / "here"):
+        (tmp_path / "here/crawls").mkdir()
     (tmp_path / "here/crawls/kept.jsonl").write_text('{"_id": "a", "text": "ferry"}')
     minisearch.build_index(tmp_path / "here/crawls/kept.jsonl", tmp_path / "here")
     (tmp_path / "here").rename(tmp_path / "there")

@@ -49,7 +49,7 @@ class Archive:
     def __init__(self, path: Path, files: contextlib.ExitStack) -> None:
         self.path, self._files = path, files
         self.earlier = _captures(files.enter_context(path.open("rb"))) if path.exists() else {}
-        self._draft, self._journal_path = path.with_suffix(".new"), path.with_suffix(".journal")
+        self._journal_path = path.with_suffix(".journal")
         self._journal = files.enter_context(self._journal_path.open("a+b"))
         is_recent = time.time() - self._journal_path.stat().st_mtime < _RESUMABLE_SECONDS
         self.resumed = _captures(self._journal) if is_recent else {}
@@ -64,18 +64,16 @@ class Archive:
 
     def finish(self, captures: Mapping[str, Capture]) -> None:
         """Make `captures` the archive in one rename. With none, it stays as it was."""
+        draft = self.path.with_suffix(".new")
         if captures:
-            with self._draft.open("wb") as file:
+            with draft.open("wb") as file:
                 file.write(records.opening_record(self.path.name))
                 file.writelines(captures[address].packed() for address in sorted(captures))
         self._files.close()  # Windows does not replace an open file
         if captures:
             durable.sync(self.path.parent.parent)
-            durable.replace(self._draft, self.path)
+            durable.replace(draft, self.path)
         self._journal_path.unlink()  # last, so that the pages are always in one file or the other
-
-    def discard_draft(self) -> None:
-        self._draft.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
@@ -83,11 +81,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
     try:
         path.parent.mkdir(exist_ok=True)
         with filelock.FileLock(path.with_suffix(".lock"), blocking=False), contextlib.ExitStack() as files:
-            archive = Archive(path, files)
-            try:
-                yield archive
-            finally:
-                archive.discard_draft()
+            yield Archive(path, files)
     except filelock.Timeout:
         raise StorageError(f"Another process is crawling into {path}. Try again later.") from None
     except OSError as error:
