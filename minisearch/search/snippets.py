@@ -1,6 +1,6 @@
 """Cuts highlighted snippets from a page's best passages."""
 
-import itertools
+import operator
 import re
 from collections.abc import Sequence
 
@@ -20,13 +20,15 @@ _SNIPPET_BYTES = 240
 _LEAD_BYTES = 60  # of context before the first highlight
 _MAX_LABEL_BYTES = 800
 _MAX_HEADING_CHARACTERS = 100
+_MOST_MATCHES_WEIGHED = 24  # in one stretch, which keeps the choice of a stretch linear
 _WORTH_LISTING = 0.6  # of the best section's score
 
 _FRAGMENT, _KIND = re.compile(rb"\t[^\n]*"), re.compile(rb"\n.")
 _FRAGMENT_ESCAPES = str.maketrans({" ": "%20", '"': "%22", "<": "%3C", ">": "%3E", "`": "%60"})
-
+_ELLIPSIS, _ON_ONE_LINE = "…".encode(), bytes.maketrans(b"\n\r", b"  ")
 
 Match = Sequence[int]  # its start and end in bytes, its clause and its position
+_END, _CLAUSE = operator.itemgetter(1), operator.itemgetter(2)
 
 
 class Highlighter:
@@ -56,8 +58,10 @@ class Highlighter:
         return _only_in_phrases(matches, self._phrases) if self._phrases else matches
 
     def title_highlights(self, title: str) -> list[Span]:
+        if not self._is_in_title:
+            return []
         encoded = title.encode()
-        return character_spans(encoded, self.matches(encoded, 0)) if self._is_in_title else []
+        return character_spans(encoded, self.matches(encoded, 0))
 
     def sections(self, url: str, most: int) -> list[Section]:
         """The best section, and up to `most` in all. A page without text has one, which is empty."""
@@ -94,7 +98,7 @@ class Highlighter:
         if matches and matches[0][0] < body:
             in_body = [match for match in matches if match[0] >= body]
             # The heading is shown already, so it is quoted only for a word that is not under it too.
-            if {match[2] for match in in_body} == {match[2] for match in matches}:
+            if set(map(_CLAUSE, in_body)) == set(map(_CLAUSE, matches)):
                 matches = in_body
             else:
                 body = 0
@@ -130,25 +134,33 @@ def _cut(text: bytes, earliest: int, matches: list[Match], clauses: Array) -> tu
         end = space if space > 0 else _character_start(text, end)
     # A match is shown whole, unless it is a blob such as a key or encoded data.
     latest = _character_start(text, end + _SNIPPET_BYTES) if end + _SNIPPET_BYTES < len(text) else len(text)
-    shown = [(first, min(last, latest), *rest) for first, last, *rest in matches if start <= first < end]
-    end = max([end, *(match[1] for match in shown)])
-    opening = b"" if start == earliest or text[start - 1 : start] == b"\n" else "…".encode()
-    piece = opening + text[start:end].replace(b"\n", b" ").replace(b"\r", b" ")
+    shown = [match for match in matches if start <= match[0] < end]
+    end = max([end, *map(_END, shown)])
+    if end > latest:
+        end, shown = latest, [(first, min(last, latest), *rest) for first, last, *rest in shown]
+    opening = b"" if start == earliest or text[start - 1 : start] == b"\n" else _ELLIPSIS
+    piece = opening + text[start:end].translate(_ON_ONE_LINE)
     spans = character_spans(piece, shown, origin=start - len(opening))
     return piece.decode() + ("…" if end < len(text) else ""), spans
 
 
 def _densest(matches: list[Match], clauses: Array) -> int:
     """Where the stretch that shows the most of the query starts."""
-    everything = {match[2] for match in matches}
-    best, best_start = 0.0, matches[0][0]
+    best, best_start, best_shown = 0.0, matches[0][0], None
+    if len(matches) == 1:
+        return best_start
+    everything, weights = set(map(_CLAUSE, matches)), clauses["weight"].tolist()
     for number, (start, _, _, _) in enumerate(matches):
-        limit = start + _SNIPPET_BYTES - _LEAD_BYTES
-        shown = {clause for _, end, clause, _ in matches[number : number + 24] if end <= limit}
+        limit, shown = start + _SNIPPET_BYTES - _LEAD_BYTES, set()
+        for first, end, clause, _ in matches[number : number + _MOST_MATCHES_WEIGHED]:
+            if first > limit:
+                break
+            if end <= limit:
+                shown.add(clause)
         if shown == everything:
             return start
-        if (worth := sum(clauses.item(clause)[0] for clause in sorted(shown))) > best:
-            best, best_start = worth, start
+        if shown != best_shown and (worth := sum(map(weights.__getitem__, sorted(shown)))) > best:
+            best, best_start, best_shown = worth, start, shown
     return best_start
 
 
@@ -166,11 +178,10 @@ def character_spans(text: bytes, matches: Sequence[Match], origin: int = 0) -> l
             spans[-1] = spans[-1][0], max(spans[-1][1], end - origin)
         elif start < end:
             spans.append((start - origin, end - origin))
-    if text.isascii():
-        return spans
-    offsets, done, characters = [], 0, 0
-    for offset in itertools.chain.from_iterable(spans):
-        characters += len(text[done:offset].decode())
-        offsets.append(characters)
-        done = offset
-    return list(zip(offsets[::2], offsets[1::2], strict=True))
+    if not text.isascii():
+        done = last = 0
+        for number, (start, end) in enumerate(spans):
+            first = last + len(text[done:start].decode())
+            done, last = end, first + len(text[start:end].decode())
+            spans[number] = first, last
+    return spans
