@@ -56,32 +56,43 @@ class TermCounter:
 
     def count(self, texts: Iterable[str]) -> Counts:
         """The terms are in alphabetical order."""
-        batches = list(map(self._count_batch, _batches(texts)))
+        batches = [_merged(*self._by_word(batch)) for batch in _batches(texts)]
         if len(batches) == 1:
             return batches[0]
         return _joined(sparse.block_diag([batch.matrix for batch in batches], "csr"), batches)
+
+    def count_known(self, texts: Iterable[str], columns: dict[str, int]) -> Matrix:
+        """Only these terms, in their columns. That spares sorting the terms and choosing their spellings."""
+        batches = [
+            move_columns(matrix, columns_of(terms, columns), len(columns))
+            for matrix, terms, _ in map(self._by_word, _batches(texts))
+        ]
+        return batches[0] if len(batches) == 1 else sparse.vstack(batches, "csr")
 
     def term_of(self, word: str) -> str:
         """The term under which a word, as a person would type it, is counted."""
         folded = fold_text(word).strip()
         return stem(folded, self._stemmer) if self._stemmer != UNSTEMMED and folded.isalnum() else folded
 
-    def _count_batch(self, texts: list[str]) -> Counts:
+    def _by_word(self, texts: list[str]) -> Counts:
+        """With a column for each word, so that several may have the same term."""
         words, stemmers, *cells = tally_words(texts, self._stemmer)
         terms = [
             word if stemmer == UNSTEMMED else stem(word, stemmer)
             for word, stemmer in zip(words, stemmers.tolist(), strict=True)
         ]
-        has_chinese = HAN.search("".join(itertools.filterfalse(str.isascii, words)))
-        if has_chinese:  # the index's characters and pairs give way to words
-            terms = [_DROPPED if HAN.search(term) else term for term in terms]
-        counts = self._by_term(sparse.csr_matrix(tuple(cells), (len(texts), len(words))), terms, words)
-        if not has_chinese:
-            return counts
-        chinese = self._count_chinese(texts)
-        return _joined(sparse.hstack([counts.matrix, chinese.matrix], "csr"), [counts, chinese])
+        matrix = sparse.csr_matrix(tuple(cells), (len(texts), len(words)))
+        if HAN.search("".join(itertools.filterfalse(str.isascii, words))):
+            # The index's characters and pairs give way to words.
+            chinese_matrix, chinese = self._count_chinese(texts)
+            terms = [_DROPPED if HAN.search(term) else term for term in terms] + chinese
+            matrix, words = sparse.hstack([matrix, chinese_matrix], "csr"), words + chinese
+        if self._stop_words:
+            pairs = zip(terms, words, strict=True)
+            terms = [_DROPPED if word in self._stop_words else term for term, word in pairs]
+        return Counts(matrix, terms, words)
 
-    def _count_chinese(self, texts: list[str]) -> Counts:
+    def _count_chinese(self, texts: list[str]) -> tuple[Matrix, list[str]]:
         numbers: dict[str, int] = {}
         occurrences, starts = array.array("i"), [0]
         for text in texts:
@@ -90,15 +101,7 @@ class TermCounter:
             occurrences.extend(numbers.setdefault(word, len(numbers)) for word in words)
             starts.append(len(occurrences))
         cells = np.ones(len(occurrences), np.int32), np.asarray(occurrences), starts
-        return self._by_term(
-            sparse.csr_matrix(cells, (len(texts), len(numbers))), list(numbers), list(numbers)
-        )
-
-    def _by_term(self, by_word: Matrix, terms: list[str], words: list[str]) -> Counts:
-        if self._stop_words:
-            pairs = zip(terms, words, strict=True)
-            terms = [_DROPPED if word in self._stop_words else term for term, word in pairs]
-        return _merged(by_word, terms, words)
+        return sparse.csr_matrix(cells, (len(texts), len(numbers))), list(numbers)
 
 
 def _joined(matrix: Matrix, parts: list[Counts]) -> Counts:
@@ -124,6 +127,11 @@ def dictionary_text(dictionary: Dictionary | None) -> str:
     if isinstance(dictionary, str | os.PathLike):
         return read_text(Path(dictionary)) if dictionary else ""
     return "\n".join(dictionary or ())
+
+
+def columns_of(terms: list[str], columns: dict[str, int]) -> Array:
+    """-1 for a term that has none."""
+    return np.fromiter(map(columns.get, terms, itertools.repeat(-1)), np.int32, len(terms))
 
 
 def move_columns(matrix: Matrix, targets: Array, width: int) -> Matrix:

@@ -1,7 +1,6 @@
 """Texts as weighted vectors. It follows scikit-learn's conventions without needing scikit-learn."""
 
 import inspect
-import itertools
 import math
 from collections.abc import Collection as Listed
 from collections.abc import Iterable
@@ -17,6 +16,7 @@ from minisearch.keywords.vectors.counts import (
     Dictionary,
     Matrix,
     TermCounter,
+    columns_of,
     dictionary_text,
     move_columns,
 )
@@ -74,7 +74,11 @@ class Vectorizer:
 
     def transform(self, texts: Iterable[str]) -> Matrix:
         self._check_fitted()
-        return self._vectors(self._counter.count(texts))
+        if self._weighting.is_relative:  # then unknown terms count too
+            return self._vectors(self._counter.count(texts))
+        vectors = self._weighting.weigh(self._counter.count_known(texts, self.vocabulary_), self.idf_)
+        vectors.eliminate_zeros()
+        return vectors
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         self._check_fitted()
@@ -150,7 +154,7 @@ class Vectorizer:
 
 def weigh_known(counts: Counts, columns: dict[str, int], rarities: Array, weighting: Weighting) -> Matrix:
     """Other terms weigh nothing, but still count towards a text's length and its largest count."""
-    targets = np.fromiter(map(columns.get, counts.terms, itertools.repeat(-1)), np.int32, len(counts.terms))
+    targets = columns_of(counts.terms, columns)
     weights = weighting.weigh(counts.matrix, np.where(targets >= 0, rarities[targets], 0))
     return move_columns(weights, targets, len(columns))
 
