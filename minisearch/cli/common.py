@@ -1,7 +1,6 @@
 """Options and output that several commands share."""
 
 import io
-import re
 import sys
 from pathlib import Path
 
@@ -26,23 +25,12 @@ settings_option = click.option(
     help="Settings to use.  [default: minisearch.toml here or beside the index]",
 )
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Text from a page must not be able to send the terminal commands. Its length stays the same."""
-    return _CONTROL.sub(" ", text)
-
 
 def print_text(text: str) -> None:
     """A pipe on Windows has a legacy encoding, which may lack some of a page's characters."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     click.echo(text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def print_json(value: object) -> None:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import minisearch
-from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
+from minisearch.cli.common import index_option, json_option, print_json, print_text
 from minisearch.cli.indexing import progress_bar, summary
+from minisearch.messages import counted, printable
 
 if TYPE_CHECKING:
     from minisearch.sources.crawler.report import CrawlReport

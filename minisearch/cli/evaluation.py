@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from minisearch.cli.common import json_option, print_json, print_text, printable, settings_option
+from minisearch.cli.common import json_option, print_json, print_text, settings_option
 from minisearch.cli.indexing import progress_bar
+from minisearch.messages import printable
 
 _PATH = click.Path(path_type=Path)
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 import minisearch
-from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
+from minisearch.cli.common import index_option, json_option, print_json, print_text
+from minisearch.messages import counted, printable
 
 if TYPE_CHECKING:
     from minisearch.index.report import BuildReport

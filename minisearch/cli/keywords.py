@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 import minisearch
-from minisearch.cli.common import json_option, print_json, print_text, printable
+from minisearch.cli.common import json_option, print_json, print_text
 from minisearch.cli.text_input import TextInput, text_input
+from minisearch.messages import printable
 
 _FILE = click.Path(path_type=Path)
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from minisearch.cli.common import counted, json_option, print_json, print_text, printable
+from minisearch.cli.common import json_option, print_json, print_text
 from minisearch.cli.text_input import TextInput, text_input
+from minisearch.messages import counted, printable
 
 if TYPE_CHECKING:
     from minisearch.keywords.learning.indexer import Scored, TermWords

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import minisearch
-from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
+from minisearch.cli.common import index_option, json_option, print_json, print_text
+from minisearch.messages import aligned, counted, printable
 
 if TYPE_CHECKING:
     from minisearch.graph.diagnosis import Diagnosis
@@ -128,9 +129,7 @@ def _trace_lines(trace: "Trace") -> Iterator[str]:
     for iteration, step in enumerate(trace.steps):
         values = (*step.ranks, step.total, step.dangling, step.trapped)
         rows.append([str(iteration), *(f"{value:.6f}" for value in values)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(map(str.rjust, row, widths))
+    return aligned(rows)
 
 
 def _diagnosis_lines(diagnosis: "Diagnosis", limit: int) -> Iterator[str]:

@@ -7,15 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 import minisearch
-from minisearch.cli.common import (
-    counted,
-    index_option,
-    json_option,
-    print_json,
-    print_text,
-    printable,
-    settings_option,
-)
+from minisearch.cli.common import index_option, json_option, print_json, print_text, settings_option
+from minisearch.messages import counted, printable
 
 if TYPE_CHECKING:
     from minisearch.ranking.blend import Explanation

@@ -13,8 +13,9 @@ import click
 
 import minisearch
 from minisearch.bundled import FIXTURES
-from minisearch.cli.common import DEFAULT_INDEX, counted, settings_option
+from minisearch.cli.common import DEFAULT_INDEX, settings_option
 from minisearch.cli.indexing import progress_bar, summary
+from minisearch.messages import counted
 
 DEMO_QUERIES = ("LeBron", "勒布朗")
 

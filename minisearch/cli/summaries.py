@@ -2,8 +2,9 @@
 
 import click
 
-from minisearch.cli.common import json_option, print_json, print_text, printable
+from minisearch.cli.common import json_option, print_json, print_text
 from minisearch.cli.text_input import TextInput, text_input
+from minisearch.messages import printable
 
 
 @click.command()

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 import click
 
 import minisearch
-from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
+from minisearch.cli.common import index_option, json_option, print_json, print_text
 from minisearch.files import replace_file
+from minisearch.messages import aligned, counted, printable
 
 if TYPE_CHECKING:
     from minisearch.keywords.vocabulary.statistics import Term, TermStatistics
 
 _LISTED = 10
+_HEADINGS = ("term", "frequency", "pages", "idf", "discrimination")
 
 
 @click.command()
@@ -89,8 +91,15 @@ def _report(found: "TermStatistics") -> Iterator[str]:
 def _section(heading: str, listed: list["Term"]) -> Iterator[str]:
     yield ""
     yield heading
-    if listed:
-        yield f"{'frequency':>12} {'pages':>9} {'idf':>6} {'discrimination':>15}  term"
-    for term in listed:
-        counts = f"{term.frequency:12,} {term.pages:9,}"
-        yield f"{counts} {term.idf:6.2f} {term.discrimination:+15.2e}  {term.name}"
+    rows = [
+        [
+            term.name,
+            f"{term.frequency:,}",
+            f"{term.pages:,}",
+            f"{term.idf:.2f}",
+            f"{term.discrimination:+.2e}",
+        ]
+        for term in listed
+    ]
+    if rows:
+        yield from (f"  {line}" for line in aligned([_HEADINGS, *rows]))

@@ -5,16 +5,10 @@ from pathlib import Path
 import click
 
 import minisearch
-from minisearch.cli.common import (
-    DEFAULT_INDEX,
-    json_option,
-    print_json,
-    print_text,
-    printable,
-    settings_option,
-)
+from minisearch.cli.common import DEFAULT_INDEX, json_option, print_json, print_text, settings_option
 from minisearch.cli.evaluation import anchors_option, judged_index_option, seed_option
 from minisearch.cli.indexing import progress_bar
+from minisearch.messages import printable
 
 
 @click.command()

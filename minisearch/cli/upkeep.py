@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 import minisearch
-from minisearch.cli.common import counted, index_option, json_option, print_json, print_text, printable
+from minisearch.cli.common import index_option, json_option, print_json, print_text
+from minisearch.messages import counted, printable
 
 
 @click.command()

@@ -15,6 +15,7 @@ from minisearch.lab.measures import DEFAULT_MEASURES, Marker, cutoff_of, spelt
 from minisearch.lab.results import CollectionResult, Evaluation, SystemResult
 from minisearch.lab.statistics import compare, corrected
 from minisearch.lab.systems import DEFAULT, MENDS, Sweep, System, SystemLike, read_systems
+from minisearch.messages import printable
 from minisearch.ranking.scorers import Scorer
 from minisearch.settings import read_settings
 from minisearch.sources.source import Progress
@@ -107,8 +108,7 @@ def open_benches(experiment: Experiment) -> list[Bench]:
 
 def warn(name: str, notes: Iterable[str]) -> None:
     for each in notes:
-        text = "".join(character if character.isprintable() else " " for character in f"{name}: {each}")
-        logging.getLogger("minisearch").warning("%s", text)
+        logging.getLogger("minisearch").warning("%s", printable(f"{name}: {each}"))
 
 
 def _choose_systems(

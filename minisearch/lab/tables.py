@@ -1,12 +1,11 @@
 """An evaluation's figures as rows of text, for the terminal and the report alike."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
-
 from minisearch.lab.statistics import SIGNIFICANCE, Comparison
+from minisearch.messages import aligned
 
 if TYPE_CHECKING:
     from minisearch.lab.results import CollectionResult, Evaluation
@@ -61,11 +60,3 @@ def text_lines(evaluation: "Evaluation") -> Iterator[str]:
         yield from (*aligned(summary_table(evaluation)), "")
     if is_comparison:
         yield LEGEND
-
-
-def aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = [row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]
-        yield "  ".join(cells).rstrip()

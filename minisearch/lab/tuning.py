@@ -17,7 +17,8 @@ from minisearch.lab.evaluation import DEPTH, PathLike, describe_experiment, open
 from minisearch.lab.measures import DEFAULT_MEASURES, cutoff_of, spelt
 from minisearch.lab.statistics import Comparison, compare, comparison_fields, differences, standard_error
 from minisearch.lab.systems import DEFAULT, System
-from minisearch.lab.tables import aligned, interval, p_value
+from minisearch.lab.tables import interval, p_value
+from minisearch.messages import aligned
 from minisearch.page import FIELDS
 from minisearch.ranking.scorers import choose_scorer, named_scorer
 from minisearch.settings import Settings, read_settings, read_text, settings_path

@@ -104,6 +104,7 @@ def _tokenizer(dictionary: str) -> Any:
     tokenizer.tmp_dir = str(CACHE_FOLDER)
     # jieba would read its cache a few bytes at a time, which takes three times as long.
     with contextlib.suppress(OSError, EOFError, ValueError, TypeError):
+        CACHE_FOLDER.mkdir(parents=True, exist_ok=True)  # jieba would go without a cache rather than make it
         tokenizer.FREQ, tokenizer.total = marshal.loads((CACHE_FOLDER / "jieba.cache").read_bytes())
         tokenizer.initialized = True
     tokenizer.load_userdict(io.StringIO(dictionary))

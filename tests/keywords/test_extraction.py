@@ -1,10 +1,8 @@
+import io
 import json
 import math
-import os
 import random
 import re
-import subprocess
-import sys
 import textwrap
 from itertools import accumulate
 from statistics import fmean
@@ -183,13 +181,15 @@ def test_the_quick_segmenting_agrees_with_jieba():
         assert segmenter.word_ends(run) == list(accumulate(map(len, segmenter.words(run))))
 
 
-def test_jieba_is_silent_and_leaves_the_temp_folder_alone(tmp_path):
-    command = [sys.executable, "-m", "minisearch", "keywords", "--method", "textrank", "--json"]
-    done = subprocess.run(
-        command, input=CHINESE.encode(), capture_output=True, env=os.environ | {"TMPDIR": str(tmp_path)}
-    )
-    assert json.loads(done.stdout)
-    assert (done.stderr, list(tmp_path.iterdir())) == (b"", [])
+def test_jieba_is_silent_and_leaves_the_temp_folder_alone(tmp_path, monkeypatch, caplog):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temp"))
+    monkeypatch.setattr("minisearch.text.chinese.CACHE_FOLDER", tmp_path / "cache")
+    # A dictionary that no other test has makes jieba load again. Its own word list would take a second.
+    monkeypatch.setattr("jieba.Tokenizer.get_dict_file", lambda _: io.BytesIO("篮球 9 n".encode()))
+    assert Segmenter("无声").words("篮球") == ["篮球"]
+    assert (caplog.records, list((tmp_path / "temp").iterdir())) == ([], [])
+    assert (tmp_path / "cache/jieba.cache").exists()
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,7 @@ def test_an_unknown_selection_lists_the_valid_ones(little_web):
 def test_the_command_reports_and_plots(path, tmp_path):
     report = run(path, "--plot", tmp_path / "zipf.svg").stdout
     assert report.startswith("3 pages, 8 terms, 23 occurrences")
+    assert ["term", "frequency", "pages", "idf", "discrimination"] in map(str.split, report.splitlines())
     labels = list(ElementTree.parse(tmp_path / "zipf.svg").getroot().itertext())
     assert {"the", "eagle", "Terms: 8"} <= set(labels)
     assert ".svg" in run(path, "--plot", tmp_path / "zipf.png").stderr

@@ -2,7 +2,7 @@
 
 import pickle
 import random
-import subprocess
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from minisearch import Vectorizer, analyze
+from minisearch import Indexer, Vectorizer, analyze
 from minisearch.errors import UsageError
 from minisearch.keywords.vectors.counts import TermCounter
 
@@ -142,6 +142,8 @@ def test_empty_input_gives_empty_rows():
         ({"threshold": 2}, ["a"], "heaviest weighs 1"),
         ({"threshold": float("nan")}, ["a"], "must be a number"),
         ({"stop_words": "english"}, ["a"], "list of words"),
+        ({"stop_words": Path("words.txt")}, ["a"], "list of words"),
+        ({"terms": Path("words.txt")}, ["a"], "list of words"),
         ({"dictionary": "absent.txt"}, ["a"], "Cannot read absent.txt"),
         ({}, "one text", "list of texts"),
         ({}, ["a", None], "Text 1 is NoneType"),
@@ -168,10 +170,11 @@ def test_scikit_learn_can_clone_and_inspect_it():
     assert pipeline.transform(["owl"]).shape == (1, 1)
 
 
-def test_nothing_needs_scikit_learn():
-    code = (
-        "import sys; sys.modules['sklearn'] = None; from minisearch import Indexer, Vectorizer;"
-        "print(Vectorizer().fit_transform(['a b']).shape, Indexer.train(['owl', 'eel'], [['x'], []]).terms)"
-    )
-    result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-    assert result.stdout == "(1, 2) ['x']\n", result.stderr
+def test_nothing_needs_scikit_learn(monkeypatch):
+    for name in {"sklearn", *(name for name in sys.modules if name.startswith("sklearn."))}:
+        monkeypatch.setitem(sys.modules, name, None)
+    assert Vectorizer().fit_transform(["a b"]).shape == (1, 2)
+    assert Indexer.train(["owl", "eel"], [["x"], []]).terms == ["x"]
+    # The modules were imported before it was hidden.
+    sources = (path.read_text("utf-8") for path in ROOT.glob("minisearch/**/*.py"))
+    assert not any(re.search("^(from|import) sklearn", source, re.MULTILINE) for source in sources)

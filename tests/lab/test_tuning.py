@@ -80,10 +80,16 @@ def test_a_climb_is_blind_to_the_queries_that_it_is_not_shown():
     assert climb({"b": 0.5}, marks_of, np.arange(10) < 3) == {"b": 0.9}
 
 
-def test_a_saved_experiment_is_tuned_with_its_own_seed(little_web):
-    Path("saved.toml").write_text(f"index = '{little_web.reader.path}'\nanchors = 10\nseed = 3\n")
-    given = minisearch.tune(index=little_web.reader.path, anchors=10, seed=3)
-    assert minisearch.tune("saved.toml").to_dict() == given.to_dict()
+def test_a_saved_experiment_is_tuned_with_its_own_seed(monkeypatch):
+    write_site("x" * 20)
+    Path("saved.toml").write_text('collections = ["wanted.csv"]\nseed = 3\n')
+    folds = []
+    monkeypatch.setattr(
+        "minisearch.lab.tuning.climb", lambda start, _, seen: folds.append(list(seen)) or start
+    )
+    for source, seed in (("saved.toml", None), ("wanted.csv", 3), ("wanted.csv", 0)):
+        minisearch.tune(source, seed=seed)
+    assert folds[:6] == folds[6:12] != folds[12:]
 
 
 def test_too_few_queries_are_refused():

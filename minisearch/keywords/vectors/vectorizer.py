@@ -113,7 +113,9 @@ class Vectorizer:
     def _check_options(self) -> None:
         if isinstance(self.terms, str):
             check_selection(self.terms)
-        if isinstance(self.stop_words, str):
+        elif not isinstance(self.terms, Iterable | None):
+            raise UsageError(f"terms must be a selection's name or a list of words, not {self.terms!r}.")
+        if isinstance(self.stop_words, str) or not isinstance(self.stop_words, Iterable | bool | None):
             raise UsageError(f"stop_words must be True, False or a list of words, not {self.stop_words!r}.")
         threshold: object = self.threshold
         if threshold is not None and not (isinstance(threshold, Real) and math.isfinite(threshold)):

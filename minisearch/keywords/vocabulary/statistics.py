@@ -8,6 +8,7 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.index.names import term_names
 from minisearch.kernel import Array
+from minisearch.keywords.arguments import check_count, check_opened
 from minisearch.keywords.vocabulary.zipf import ZipfFit, falling_frequencies, fit_zipf
 from minisearch.ranking.collection import Collection
 from minisearch.ranking.selection import goffman_region, goffman_transition, luhn_cutoffs, select_terms
@@ -64,8 +65,8 @@ class TermStatistics(msgspec.Struct):
 
 def term_statistics(index: "Index", k: int = 10) -> TermStatistics:
     """Zipf's fit, Luhn's cut-offs, Goffman's region and discrimination values, each with `k` terms."""
-    if not isinstance(k, int | np.integer) or k < 0:
-        raise UsageError(f"k must be a whole number that is not negative, not {k!r}.")
+    check_opened(index)
+    check_count(k)
     collection = index.reader.collection
     totals, values, idfs = collection.totals, collection.discrimination_values, collection.rarities(_IDF)
     used = np.flatnonzero(totals)  # other terms are only in addresses or in links to a page
@@ -96,6 +97,8 @@ def term_statistics(index: "Index", k: int = 10) -> TermStatistics:
 
 def selected_terms(index: "Index", selection: str, k: int | None = None) -> list[str]:
     """The terms that `luhn` or `goffman` keeps, commonest first, or `discrimination`, best first."""
+    check_opened(index)
+    check_count(k or 0)
     return term_names(index.reader, _ranked(selection, index.reader.collection)[:k])
 
 
