@@ -5,6 +5,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core.cgutils import do_boundscheck
 from numba.extending import intrinsic
 
 from minisearch.kernel import Array, helper
@@ -13,9 +14,17 @@ WORD_BYTES = PADDING = 8
 _LOW_BITS, _LOWEST_BITS, _EVEN_BYTES = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101, 0x00FF00FF00FF00FF
 
 
+def span_pointer(context: Any, builder: Any, array: Any, start: Any, count: int) -> Any:
+    """For an intrinsic that takes `count` cells at once. NUMBA_BOUNDSCHECK=1 checks this like indexing."""
+    for cell in (0, count - 1) if context.enable_boundscheck else ():
+        do_boundscheck(context, builder, builder.add(start, start.type(cell)), array.nitems)
+    return builder.gep(array.data, [start])
+
+
 def _word_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(64).as_pointer())
+    data = context.make_array(signature.args[0])(context, builder, arguments[0])
+    first = span_pointer(context, builder, data, arguments[1], WORD_BYTES)
+    return builder.bitcast(first, ir.IntType(64).as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]

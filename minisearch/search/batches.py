@@ -25,7 +25,7 @@ from minisearch.search.express import (
     copy_results,
 )
 from minisearch.search.plan import NO_STEMS
-from minisearch.search.syntax import ANY_WORD, simple_shape
+from minisearch.search.syntax import simple_shape
 from minisearch.search.weighing import question_space
 from minisearch.text.analyser import as_array
 from minisearch.text.tokens import NEWLINE
@@ -106,7 +106,7 @@ def _rank_share(express: Express, request: Request, queries: list[str]) -> list[
 def _shape_of(query: str, syntax: bool) -> tuple[int, str]:
     if not query.isascii() or len(query) > MOST_CHARACTERS:
         return NEEDS_PLANNER, ""
-    return (simple_shape(query) or (NEEDS_PLANNER, "")) if syntax else (ANY_WORD, query)
+    return simple_shape(query, syntax) or (NEEDS_PLANNER, "")
 
 
 @kernel

@@ -3,6 +3,7 @@
 Left to vectorise short loops itself, the compiler keeps their sums in memory and is four times slower.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,8 @@ import numba
 from llvmlite import ir
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
+
+from minisearch.index.bits import span_pointer
 
 LANES = 64
 _NUMBER = ir.IntType(32)
@@ -27,7 +30,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
     """Makes an intrinsic of a function that emits instructions.
 
-    That is given lanes as they are, a number as an int64, and an array as a pointer to its first cell.
+    That is given lanes as they are, a number as an int64, and an array as its `span_pointer` function.
     """
 
     def declare(emit: Callable[..., Any]) -> Any:
@@ -48,7 +51,8 @@ def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
 
 def _plain(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, numba.types.Array):
-        return context.make_array(kind)(context, builder, value).data
+        array = context.make_array(kind)(context, builder, value)
+        return functools.partial(span_pointer, context, builder, array)
     return value if kind == _LANES else context.cast(builder, value, kind, numba.int64)
 
 
@@ -61,7 +65,8 @@ def _spread(builder: Any, value: Any) -> Any:
 
 
 def _cells(builder: Any, array: Any, start: Any) -> Any:
-    return builder.bitcast(builder.gep(array, [start]), ir.VectorType(array.type.pointee, LANES).as_pointer())
+    first = array(start, LANES)
+    return builder.bitcast(first, ir.VectorType(first.type.pointee, LANES).as_pointer())
 
 
 @_operation(_LANES)
@@ -84,7 +89,7 @@ def store(builder: Any, array: Any, start: Any, lanes: Any) -> None:
 @_operation(numba.void)
 def prefetch(builder: Any, array: Any, cell: Any) -> None:
     """Start fetching a cell. In a large index, waiting for memory is most of a search."""
-    address = builder.bitcast(builder.gep(array, [cell]), ir.IntType(8).as_pointer())
+    address = builder.bitcast(array(cell, 1), ir.IntType(8).as_pointer())
     kind = ir.FunctionType(ir.VoidType(), [address.type, _NUMBER, _NUMBER, _NUMBER])
     to_read, to_keep, as_data = map(_NUMBER, (0, 3, 1))
     builder.call(

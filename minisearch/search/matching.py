@@ -10,6 +10,7 @@ from minisearch.index.blocks import (
     skip_positions,
 )
 from minisearch.kernel import Array, helper, kernel
+from minisearch.page import TITLE_FIELD
 from minisearch.search.conditions import ACCEPT, HAS_TERM, HAS_TITLE_PHRASE, IS_AMONG
 from minisearch.search.cursors import COVERS, SUFFICIENT, Query, Scratch, holds, rewind
 
@@ -35,6 +36,17 @@ def mark_matches(postings: Postings, query: Query, scratch: Scratch, matches: Ar
                 matches[document] = 1
             elif matches[document] or not query.is_covered:
                 matches[document] = passes(postings, query, scratch, document)
+
+
+@kernel
+def mark_titles(postings: Postings, terms: Array, matches: Array, used: Array) -> None:
+    """Flag each document whose title has one of `terms`, and in `used` each term that some title has."""
+    for place, term in enumerate(terms):
+        for block in range(postings.term_blocks[term], postings.term_blocks[term + 1]):
+            offset, last = postings.block_offsets[block], postings.block_lasts[block]
+            for row in range(row_count(postings.data, offset)):
+                if read_cell(postings.data, offset, row, COUNTS + TITLE_FIELD):
+                    matches[last - read_cell(postings.data, offset, row, DISTANCE)] = used[place] = True
 
 
 @helper

@@ -1,7 +1,8 @@
 """A query's terms with their weights, collected and then packed for the kernels."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,6 +43,9 @@ _NO_NEIGHBOURS = np.empty(0, NEIGHBOURS)
 NO_CODE = np.empty(0, np.int32)
 NO_MASKS = np.empty((0, 0), np.bool_)
 NO_STEMS = as_codes("")
+# Pages are found through the terms that score, so one that decides what matches needs some weight.
+_LEAST_SHARE = 1e-30
+_DECIDING_SHARES = ("function_word", "whole", "hyphenated", "straddling", "stand_in")
 _ONE_WORD = np.array([[0, 0, 0, WORD]], np.int32)
 
 
@@ -49,7 +53,9 @@ class Scales:
     """What every plan for one scorer and one index starts from."""
 
     def __init__(self, reader: Reader, scorer: Scorer) -> None:
-        self.scorer, self.lexicon = scorer, reader.lexicon
+        shares: dict[str, Any] = {name: max(getattr(scorer, name), _LEAST_SHARE) for name in _DECIDING_SHARES}
+        self.scorer = scorer = replace(scorer, **shares)
+        self.lexicon = reader.lexicon
         self.holders = reader.term_documents if scorer.uses_fields else reader.term_text_documents
         if scorer.terms:  # a term that no page has is left out of a query
             self.holders = self.holders * select_terms(scorer.terms, reader.collection)

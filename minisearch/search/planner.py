@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from minisearch.errors import UsageError
-from minisearch.index.catalogue import Catalogue
+from minisearch.index.reader import Reader
 from minisearch.kernel import Array
 from minisearch.search.chinese_words import mark_chinese_words
 from minisearch.search.conditions import NOTHING, Among, Condition, InOrder, Not, all_of, any_of
 from minisearch.search.cursors import SHOWN, SUFFICIENT, Query
 from minisearch.search.filters import allowed_by
+from minisearch.search.matching import mark_titles
 from minisearch.search.plan import Found, Plan, Scales, any_term
 from minisearch.search.spelling import correct, near_words
 from minisearch.search.syntax import Filter, Group, Node, Pattern, Phrase, Words
@@ -21,6 +22,9 @@ from minisearch.search.wording import Thesaurus, respell, version_spellings
 from minisearch.text.analyser import Token, read_tokens
 from minisearch.text.tokens import PART, WHOLE, WORD
 
+# For a whole query. A filter takes a pass over the pages, and a pattern one over its words' postings.
+MAX_FILTERS = 64
+MAX_PATTERNS = 64
 MAX_EXPANSIONS = 50_000
 _SCORED_EXPANSIONS = 64  # the rest of a pattern's words only match
 
@@ -37,16 +41,19 @@ class Planner:
     def __init__(
         self,
         scales: Scales,
-        catalogue: Catalogue,
+        reader: Reader,
         thesaurus: Thesaurus,
         matches_of: Callable[[Query], Array],
         corrects: bool,
     ) -> None:
         self.plan = Plan(scales)
-        self._lexicon, self._catalogue = scales.lexicon, catalogue
+        self._lexicon, self._reader = scales.lexicon, reader
         self._thesaurus, self._matches_of, self._corrects = thesaurus, matches_of, corrects
+        self._expansions = 0
 
     def query(self, node: Node) -> Query:
+        if isinstance(node, Group):
+            _check_size(node)
         condition = self._words(node, 1.0, True) if isinstance(node, Words) else self._condition(node, 1.0)
         return self.plan.pack(NOTHING if condition is None else condition)
 
@@ -58,7 +65,7 @@ class Planner:
         if isinstance(node, Pattern):
             return self._pattern(node, share)
         if isinstance(node, Filter):
-            return Among(allowed_by(self._catalogue, node))
+            return Among(allowed_by(self._reader.catalogue, node))
         return self._group(node, share)
 
     def _conditions(self, nodes: Iterable[Node], share: float) -> list[Condition]:
@@ -154,23 +161,36 @@ class Planner:
             for key in self._lexicon.keys_of(word):
                 key_of.setdefault(self._lexicon.term(key), key)
         keys, label = list(key_of.values()), text + ("*" if pattern.edits is None else "~")
+        terms = np.array(list(key_of), np.int64)
         if pattern.in_title:
-            clauses = self.plan.add_alternatives(label, keys, share, SHOWN if share else 0)
-            return any_of(InOrder([clause], [0], True) for clause in clauses)
+            titled, used = np.zeros(self._reader.document_count, np.bool_), np.zeros(len(terms), np.bool_)
+            mark_titles(self._reader.postings, terms, titled, used)
+            keys = list(itertools.compress(keys, used))
         clauses = self.plan.add_alternatives(label, keys[:_SCORED_EXPANSIONS], share, SHOWN if share else 0)
+        if pattern.in_title:
+            return Among(titled)
         if len(keys) > _SCORED_EXPANSIONS:
-            return Among(self._matches_of(any_term(np.array(list(key_of)), self.plan.scales.text_only)))
+            return Among(self._matches_of(any_term(terms, self.plan.scales.text_only)))
         return any_of(clauses)
 
     def _expand(self, text: str, edits: int | None) -> list[str]:
         """The words that fit a pattern: its own first, then the most used."""
         if edits is None:
             uses = dict(itertools.islice(self._lexicon.words_from(text), MAX_EXPANSIONS + 1))
-            if len(uses) > MAX_EXPANSIONS:
-                raise UsageError(f"{text}* fits more than {MAX_EXPANSIONS:,} words. Type more of the word.")
         else:
             uses = {word: count for word, _, count in near_words(self._lexicon, text, edits)}
+        self._expansions += len(uses)
+        if self._expansions > MAX_EXPANSIONS:
+            raise UsageError(f"A query's wildcards may fit {MAX_EXPANSIONS:,} words. Type more of {text}.")
         return [text, *(word for word, _ in Counter(uses).most_common())]
+
+
+def _check_size(group: Group) -> None:
+    counts = Counter(map(type, group.leaves()))
+    if counts[Filter] > MAX_FILTERS:
+        raise UsageError(f"A query may have {MAX_FILTERS} filters, not {counts[Filter]}.")
+    if counts[Pattern] > MAX_PATTERNS:
+        raise UsageError(f"A query may have {MAX_PATTERNS} words with * or ~, not {counts[Pattern]}.")
 
 
 def _is_simple_word(node: Node) -> bool:

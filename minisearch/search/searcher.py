@@ -32,7 +32,7 @@ from minisearch.search.results import Hit, PageView, Results, SimilarPage
 from minisearch.search.similar import similar_pages
 from minisearch.search.snippets import Highlighter
 from minisearch.search.spelling import near_words
-from minisearch.search.syntax import ANY_WORD, Group, Phrase, Words, parse, simple_shape
+from minisearch.search.syntax import Group, Phrase, Words, parse, simple_shape
 from minisearch.search.vector_space import VectorRanker
 from minisearch.search.vectors import PageVectors
 from minisearch.search.wording import Thesaurus, respell, spine
@@ -42,6 +42,8 @@ from minisearch.text.tokens import WHOLE
 
 MAX_QUERY_CHARACTERS = 4096
 MAX_LINK_WEIGHT = 1000
+MAX_HITS = 10_000  # each of which has a snippet
+MAX_RANKS = 1_000_000
 
 _REMEMBERED_SCORERS = 16
 
@@ -97,7 +99,7 @@ class Index:
         """
         ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
         if self._takes_words_as_typed and query.isascii() and ranker.express and type(k) is int:
-            simple = simple_shape(query) if syntax else (ANY_WORD, query)
+            simple = simple_shape(_limited(query), syntax)
             if simple:
                 found = ranker.express.rank(*simple, k, weight * ranker.scorer.link_scale, correct)
                 if found is not None:
@@ -121,7 +123,7 @@ class Index:
         """`rank` for each query, on up to `jobs` threads: by default, one for each core."""
         if isinstance(queries, str):
             raise UsageError("rank_many takes a list of queries. For one query, use rank.")
-        ranker, k = self._ranker(scorer), int(_count("k", k))
+        ranker, k = self._ranker(scorer), _count("k", k)
         express = ranker.express if self._takes_words_as_typed else None
         weight = self._link_weight(link_weight) * ranker.scorer.link_scale
         rank = functools.partial(
@@ -153,7 +155,7 @@ class Index:
         to values of the facets, such as `{"lang": "en"}`.
         """
         ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
-        wanted = _count("k", k) + _count("offset", offset)
+        wanted = _count("k", k, MAX_HITS) + _count("offset", offset)
         plan, packed = self._plan(query, ranker.scales, correct)
         pinned = self._pinned(query)
         everywhere = self._ground.matches(packed)
@@ -218,7 +220,7 @@ class Index:
         return float(weight) if self._has_links else 0.0
 
     def _planner(self, scales: Scales, correct: bool) -> Planner:
-        return Planner(scales, self.reader.catalogue, self._thesaurus, self._ground.matches, correct)
+        return Planner(scales, self.reader, self._thesaurus, self._ground.matches, correct)
 
     def _plan(self, query: str, scales: Scales, correct: bool, syntax: bool = True) -> tuple[Plan, Query]:
         planner, text = self._planner(scales, correct), " ".join(_limited(query).split())
@@ -286,7 +288,7 @@ def _limited(query: str) -> str:
     return query
 
 
-def _count(name: str, value: int) -> int:
-    if not isinstance(value, int | np.integer) or value < 0:
-        raise UsageError(f"{name} must be a whole number that is not negative, not {value!r}.")
-    return value
+def _count(name: str, value: int, most: int = MAX_RANKS) -> int:
+    if not isinstance(value, int | np.integer) or not 0 <= value <= most:
+        raise UsageError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}.")
+    return int(value)

@@ -26,7 +26,7 @@ from minisearch.search.lanes import (
 from minisearch.search.nearness import MOST_NEARNESS
 from minisearch.search.sketches import CHUNK, STANDINGS, TOP_LEVEL
 
-_UNITS = 1 << 24  # in the highest possible score; whole numbers are quicker to add and compare
+_UNITS = 1 << 24  # in the highest possible sum; whole numbers are quicker to add and compare
 _LOOK_AHEAD = 12  # chunks
 _FIRST_BAND = 64  # is this fraction of the highest bound wide, and each next one twice as wide
 
@@ -36,7 +36,7 @@ def sweep(search: Search, first_turn: int) -> None:
     """Try the pages that have a term of this turn or a later one."""
     sketches, scratch = search.impacts.sketches, search.scratch
     cursors, ceilings = scratch.cursors, scratch.ceilings
-    unit = (cursors[first_turn].bound_from_here + search.link_weight) / _UNITS
+    unit = _highest_sum(search, first_turn) / _UNITS
     rewind(search.postings, search.query, cursors)
     for turn in range(first_turn, search.scoring):
         cursor = cursors[cursors[turn].clause]
@@ -50,7 +50,7 @@ def sweep(search: Search, first_turn: int) -> None:
         floor = max(floor, highest(bounds) + 1)
     width = floor // _FIRST_BAND + 1
     while floor > 1 and floor * unit > threshold(search.best):
-        roof, floor, width = floor, max(floor - width, 1, int(threshold(search.best) / unit)), 2 * width
+        roof, floor, width = floor, max(floor - width, 1, _units_to_beat(search, unit)), 2 * width
         rewind(search.postings, search.query, cursors)
         chunks = scratch.chunks[: _list_chunks(scratch, floor)]
         for place in range(-_LOOK_AHEAD, len(chunks)):
@@ -62,6 +62,20 @@ def sweep(search: Search, first_turn: int) -> None:
         if scratch.list_peaks[chunk]:
             scratch.list_peaks[chunk] = 0
             store(scratch.list_sums, chunk * CHUNK, every(0))
+
+
+@helper
+def _highest_sum(search: Search, first_turn: int) -> float:
+    """Sketches serve every query, so for a long one they add up to far more than its highest score."""
+    cursors, total = search.scratch.cursors, search.link_weight
+    for turn in range(first_turn, search.scoring):
+        total += TOP_LEVEL * cursors[cursors[turn].clause].step + cursors[cursors[turn].clause].bonus
+    return total
+
+
+@helper
+def _units_to_beat(search: Search, unit: float) -> int:
+    return int(max(threshold(search.best), 0.0) / unit)
 
 
 @helper
@@ -100,7 +114,7 @@ def _try_chunk(search: Search, first_turn: int, chunk: int, floor: int, roof: in
     from_lists = load(scratch.list_sums, start) if scratch.list_peaks[chunk] else every(0)
     bounds = _add_sketches(search, from_lists, search.impacts.sketches.levels, start, unit)
     scratch.ceilings[chunk] = highest(where_below(bounds, floor, bounds, 0))
-    pages = at_least(bounds, max(floor, int(threshold(search.best) / unit))) & ~at_least(bounds, roof)
+    pages = at_least(bounds, max(floor, _units_to_beat(search, unit))) & ~at_least(bounds, roof)
     while pages:
         try_page(search, first_turn, start + lowest_bit(pages))
         pages = without_lowest_bit(pages)

@@ -1,7 +1,7 @@
 """Reads a query. Nothing is an error: whatever is not syntax is searched as text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 FILTERS = ("site", "path", "folder", "lang")
@@ -44,6 +44,10 @@ class Group:
     excluded: list["Node"] = field(default_factory=list)
     filters: list["Node"] = field(default_factory=list)
 
+    def leaves(self) -> Iterator["Node"]:
+        for node in (*self.optional, *self.required, *self.excluded, *self.filters):
+            yield from node.leaves() if isinstance(node, Group) else (node,)
+
 
 Node = Words | Phrase | Pattern | Filter | Group
 
@@ -69,9 +73,12 @@ def is_plain(query: str) -> bool:
     return not _MAY_HAVE_SYNTAX.search(query)
 
 
-def simple_shape(query: str) -> tuple[int, str] | None:
+def simple_shape(query: str, syntax: bool) -> tuple[int, str] | None:
     """The shape and the words of a query that needs no tree."""
     if query.islower() and query.replace(" ", "").isalnum():  # most are, and this is the quickest test
+        return ANY_WORD, query
+    query = " ".join(query.split())  # as the planner does: a line break would keep words apart
+    if not syntax:
         return ANY_WORD, query
     opening = query[:1]
     if opening == "+":

@@ -10,6 +10,8 @@ from minisearch.errors import UsageError
 from minisearch.ranking.scorers import SCORERS, named_scorer
 from minisearch.search.searcher import MAX_LINK_WEIGHT, MAX_QUERY_CHARACTERS
 
+MAX_OFFSET = 10_000  # lower than the library's, as any visitor may ask
+
 Query = Annotated[str, Meta(max_length=MAX_QUERY_CHARACTERS, description="The query.")]
 Count = Annotated[int, Meta(ge=0, le=100, description="How many to return.")]
 FacetValue = Annotated[str, Meta(description="Only pages with this value of the facet.")]
@@ -20,7 +22,7 @@ LinkWeight = Annotated[float, Meta(ge=0, le=MAX_LINK_WEIGHT, description="0 rank
 class Search(msgspec.Struct, frozen=True):
     q: Query
     k: Count = 10
-    offset: Annotated[int, Meta(ge=0, le=2**31, description="How many hits to pass over first.")] = 0
+    offset: Annotated[int, Meta(ge=0, le=MAX_OFFSET, description="How many hits to pass over first.")] = 0
     scorer: ScorerName | None = None
     link_weight: LinkWeight | None = None
     site: FacetValue = ""

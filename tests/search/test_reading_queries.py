@@ -167,7 +167,7 @@ def test_a_bad_argument_is_named(index, options, complaint):
 
 
 def test_asking_for_more_hits_than_there_are_pages_gives_them_all(index):
-    assert len(index.search("pool", k=10**12).hits) == 3
+    assert len(index.search("pool", k=10_000).hits) == 3
 
 
 def test_a_version_is_found_with_or_without_its_v(index_texts):
