@@ -1,6 +1,8 @@
 """The optional `minisearch.toml`. Every setting acts at search time, so none needs a rebuild."""
 
 import difflib
+import io
+import json
 import os
 import tomllib
 from collections.abc import Collection
@@ -59,7 +61,8 @@ def read_settings(path: str | os.PathLike[str]) -> Settings:
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        data = path.read_bytes()
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
         raise UsageError(f"{path} is not UTF-8. Save it as UTF-8.") from error
     except OSError as error:

@@ -66,8 +66,9 @@ def test_pins_and_synonyms_tell_c_from_its_descendants(index_texts):
     assert found(index, "c++") == {"plain", "plus"}
 
 
-def test_a_file_saved_by_notepad_sets_the_scorer(opened_with):
-    index = opened_with('scorer = "tfidf"\r\n'.encode("utf-8-sig"))
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_file_saved_by_notepad_sets_the_scorer(opened_with, encoding):
+    index = opened_with('scorer = "tfidf"\r\n'.encode(encoding))
     assert index.rank("sofa") == index.rank("sofa", scorer="tfidf") != index.rank("sofa", scorer="bm25f")
 
 

@@ -10,6 +10,9 @@ from minisearch.extract.addresses import path_of, resolve
 from minisearch.extract.scanner import scan
 from minisearch.page import LINK_NOFOLLOW, Page
 
+MAX_TAGS = 2_000_000  # the parser keeps a few hundred bytes for each
+MAX_LINKS = 500_000
+
 # The serialiser writes these elements' content unescaped, so the scanner must not meet them.
 _UNSHOWN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes"})
 _SHOWN_AS_CODE = frozenset({"xmp", "plaintext"})
@@ -31,6 +34,8 @@ _WITH_NOFOLLOW = bytes(flags | LINK_NOFOLLOW for flags in range(256))
 
 def read_html(page: Page, data: bytes, charset: str | None = None) -> Page:
     """Fill in `page`, which has its id and addresses, from its bytes and any charset that a server gave."""
+    if len(data) > MAX_TAGS and data.count(b"<") > MAX_TAGS:
+        raise PageError(f"more than {MAX_TAGS:,} tags")
     document = _parse(data, charset)
     is_binary = b"\0" in data[:512] and not _MARKUP_OPENING.match(data)
     if is_binary and not (document.encoding or "").lower().startswith("utf-16"):
@@ -52,7 +57,13 @@ def read_html(page: Page, data: bytes, charset: str | None = None) -> Page:
     page.canonical = page.canonical and resolve(base, page.canonical)
     page.redirect = page.redirect and resolve(base, page.redirect)
     page.text, page.joins, page.links, page.link_blocks, page.link_flags = scan(document.encode())
+    check_link_count(len(page.link_flags))
     return obey_robots(page, robots)
+
+
+def check_link_count(count: int) -> None:
+    if count > MAX_LINKS:
+        raise PageError(f"more than {MAX_LINKS:,} links")
 
 
 def obey_robots(page: Page, directives: set[str]) -> Page:

@@ -8,9 +8,12 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from minisearch.errors import PageError
 from minisearch.extract.html import one_line, read_html
 from minisearch.extract.plain import unwrap
-from minisearch.page import Page
+from minisearch.page import MAX_PAGE_BYTES, Page
+
+MAX_MARKDOWN_CHARACTERS = 4_000_000  # its parser takes hundreds of bytes for each token
 
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # YAML between lines of ---, or TOML between lines of +++. Without a key, --- is a horizontal rule.
@@ -24,12 +27,18 @@ _OWN_ID = re.compile(r"\{ ?#([\w.:-]+) ?\}$")
 
 
 def read_markdown(page: Page, text: str) -> Page:
+    if len(text) > MAX_MARKDOWN_CHARACTERS:
+        raise PageError(f"Markdown of more than {MAX_MARKDOWN_CHARACTERS:,} characters")
     settings: dict[str, str] = {}
     if found := _FRONT_MATTER.match(text):
         top_level = found[2].partition("\n[")[0]  # TOML's tables have keys of their own
         settings = {key.lower(): _scalar(value) for key, value in _SETTING.findall(top_level)}
         text = text[found.end() :]
     tokens = _RENDERER.parse(text)
+    # A link's definition is written out again at each use.
+    attributes = (value for token in tokens for part in token.children or () for value in part.attrs.values())
+    if sum(len(str(value)) for value in attributes) > MAX_PAGE_BYTES:
+        raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MB")
     heading = _name_headings(tokens)
     page.title = one_line(settings.get("title") or heading)
     page.date = settings.get("date", "")

@@ -3,6 +3,7 @@
 import contextlib
 import re
 import threading
+import zlib
 
 import pypdfium2
 
@@ -11,6 +12,10 @@ from minisearch.extract.html import one_line
 from minisearch.extract.plain import title_line, unwrap
 from minisearch.page import MAX_PAGE_BYTES, Page
 
+MAX_INFLATED_BYTES = 1 << 30  # in all; one stream may be as large as a page
+
+_STREAM_START = re.compile(rb">>\s*stream\r?\n")
+_UNREAD_STREAM = re.compile(rb"/(?:Subtype\s*/Image|EmbeddedFile)\b")
 _PDFIUM = threading.Lock()  # the library is not thread-safe, even across documents
 _WRAPPING_HYPHEN = re.compile("[\x02\xad\ufffe](?:\r\n)?")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
@@ -21,6 +26,7 @@ _PLACEHOLDER_TITLE = re.compile(
 
 
 def read_pdf(page: Page, data: bytes) -> Page:
+    _check_inflation(data)
     try:
         with _PDFIUM, contextlib.closing(pypdfium2.PdfDocument(data)) as document:
             title, texts = _declared_title(document), _page_texts(document)
@@ -37,6 +43,20 @@ def read_pdf(page: Page, data: bytes) -> Page:
     page.text = "".join(sections).encode(errors="replace")
     page.joins = bytes(2 * len(texts))
     return page
+
+
+def _check_inflation(data: bytes) -> None:
+    """PDFium inflates a stream whole, with no limit of its own."""
+    total = 0
+    for piece in data.split(b"endstream"):
+        start = _STREAM_START.search(piece)
+        if not start or _UNREAD_STREAM.search(piece[: start.start()].rpartition(b"endobj")[2]):
+            continue
+        with contextlib.suppress(zlib.error):  # it is stored some other way
+            size = len(zlib.decompressobj().decompress(piece[start.end() :], MAX_PAGE_BYTES + 1))
+            if size > MAX_PAGE_BYTES or (total := total + size) > MAX_INFLATED_BYTES:
+                most = MAX_PAGE_BYTES if size > MAX_PAGE_BYTES else MAX_INFLATED_BYTES
+                raise PageError(f"PDF that inflates to more than {most >> 20:,} MB")
 
 
 def _declared_title(document: pypdfium2.PdfDocument) -> str:

@@ -26,7 +26,7 @@ class LineError(Exception):
 
 class Layout(NamedTuple):
     separator: str
-    has_header: bool
+    heading_lines: int  # the header and any title above it
     width: int = 3
     source: int = 0
     target: int = 1
@@ -60,6 +60,8 @@ def layout_of(
     opening: Sequence[Line], separator: str | None, header: bool | None, weight: str | None
 ) -> Layout:
     separator = separator or max(_SEPARATORS, key=lambda each: _lines_split(opening, each))
+    titles = 0 if header is False else _count_titles(opening, separator)
+    opening = opening[titles:]
     first, *rest = (cells_of(line, separator) for _, line in opening)
     headings = [plain_heading(cell) for cell in first]
     source, target = find_column(_SOURCE, headings), find_column(_TARGET, headings)
@@ -73,7 +75,7 @@ def layout_of(
     if weight not in (None, "weight") and not (header and weight_column is not None):
         raise LineError(opening[0][0], f"there is no column named {weight!r}")
     if not header:
-        return Layout(separator, False, weight=2 if weight else None)
+        return Layout(separator, 0, weight=2 if weight else None)
     if source is None or target is None:
         if not headings[0] and len(headings) > 2:  # the row numbers of a data frame
             source, target = 1, 2
@@ -84,7 +86,23 @@ def layout_of(
         if weight_column is None and sum(map(bool, headings)) > 2:
             notice = "No column is named weight, so all links count the same. Name one with --weight."
             logging.getLogger("minisearch").warning(notice)
-    return Layout(separator, True, len(first), source, target, weight_column)
+    return Layout(separator, titles + 1, len(first), source, target, weight_column)
+
+
+def _count_titles(opening: Sequence[Line], separator: str) -> int:
+    """The lines above a header. One that could be a link is never left out."""
+    may_be_links = False
+    for place, (number, line) in enumerate(opening):
+        cells = cells_of(line, separator)
+        headings = [plain_heading(cell) for cell in cells]
+        if may_be_links and {"source", "target"} <= set(headings):
+            raise LineError(
+                number, "this looks like a header. Remove the lines above it, or give --no-header"
+            )
+        if not may_be_links and None not in (find_column(_SOURCE, headings), find_column(_TARGET, headings)):
+            return place
+        may_be_links |= len(cells) > 1 and all(cells[:2])
+    return 0
 
 
 def _lines_split(opening: Sequence[Line], separator: str) -> int:

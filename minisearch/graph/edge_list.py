@@ -22,6 +22,9 @@ from minisearch.graph.links import graph_of
 from minisearch.graph.named import NamedGraph
 from minisearch.graph.surfer import first_bad_weight
 from minisearch.kernel import Array
+from minisearch.page import MAX_PAGE_BYTES
+
+MAX_INFLATION = 100  # of a large file, which is read whole
 
 _OPENING_LINES = 50
 _SHAPES = bytes.maketrans(b"\t\n,;|23456789", b"     11111111")
@@ -52,8 +55,18 @@ def read_edge_list(
 
 
 def _utf8_content(path: Path) -> bytes:
-    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    content = _inflated(path) if path.suffix.lower() == ".gz" else path.read_bytes()
     return content.decode(json.detect_encoding(content)).replace("\r\n", "\n").replace("\r", "\n").encode()
+
+
+def _inflated(path: Path) -> bytes:
+    most, pieces = max(MAX_PAGE_BYTES, MAX_INFLATION * path.stat().st_size), []
+    with gzip.open(path) as file:
+        while piece := file.read(1 << 20):
+            pieces.append(piece)
+            if file.tell() > most:
+                raise SourceError(f"{path} inflates over {MAX_INFLATION} times. Unpack it first.")
+    return b"".join(pieces)
 
 
 def _lines(content: bytes) -> Iterable[Line]:
@@ -62,13 +75,13 @@ def _lines(content: bytes) -> Iterable[Line]:
 
 def _read_links(content: bytes, weight: str | None, header: bool | None, separator: str | None) -> _Links:
     opening = list(islice(_lines(content), _OPENING_LINES))
-    layout = layout_of(opening, separator, header, weight) if opening else Layout(" ", False)
-    if body := opening[layout.has_header :]:
+    layout = layout_of(opening, separator, header, weight) if opening else Layout(" ", 0)
+    if body := opening[layout.heading_lines :]:
         numbered = _numbered_links(content.split(b"\n", body[0][0] - 1)[-1], layout)
         if numbered:
             return numbered
-    names, ends, weights = _named_links(islice(_lines(content), layout.has_header, None), layout)
-    if header is None and not layout.has_header and len(ends) > 4 and ends[2:].min() > ends[1] > 0:
+    names, ends, weights = _named_links(islice(_lines(content), layout.heading_lines, None), layout)
+    if header is None and not layout.heading_lines and len(ends) > 4 and ends[2:].min() > ends[1] > 0:
         notice = "Read line %d as a link, though no other has %r or %r. If it is a header, give --header."
         logging.getLogger("minisearch").warning(notice, opening[0][0], *names[:2])
     return names, ends, weights

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from minisearch.extract.formats import Format, read_document
 from minisearch.extract.html import decode_text
-from minisearch.page import CODE, CONTENT_BIT, Page
+from minisearch.page import CODE, CONTENT_BIT, HEADING, Page
 from minisearch.search.results import PageView
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ def document_prose(data: bytes, kind: Format) -> str:
         return decode_text(data)
     page = read_document(Page(""), data, kind.value)
     lines = [line.partition(b"\t")[0] for line in page.text.split(b"\n") if line]
-    prose = [line for line in lines if line[0] & CONTENT_BIT and line[0] != CODE]
+    unread = (CODE, HEADING) if kind is Format.PDF else (CODE,)  # a PDF's headings are its page numbers
+    prose = [line for line in lines if line[0] & CONTENT_BIT and line[0] not in unread]
     return _joined(page.title, [line[1:].decode().replace("\r", "\n") for line in prose or lines])
 
 

@@ -11,7 +11,7 @@ import msgspec
 
 from minisearch.errors import PageError, SourceError
 from minisearch.extract.addresses import resolve
-from minisearch.extract.html import language_tag, one_line
+from minisearch.extract.html import check_link_count, language_tag, one_line
 from minisearch.extract.plain import read_plain_text
 from minisearch.page import MAX_PAGE_BYTES, Page
 from minisearch.sources.source import unknown_site
@@ -47,14 +47,15 @@ class RecordLine(msgspec.Struct, gc=False):
         return self
 
     def read(self) -> Page:
+        if self.size > MAX_PAGE_BYTES:
+            raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MB")
         try:
             record = _decoder.decode(self.line)
         except (msgspec.DecodeError, RecursionError) as error:
             raise SourceError(f"{self.name}: {error}. Each line must be one JSON record.") from error
         if record.title is None and record.text is None:
             raise SourceError(f"{self.name}: the record has neither `title` nor `text`.")
-        if self.size > MAX_PAGE_BYTES:
-            raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MB")
+        check_link_count(len(record.links or ()))
         page = Page(str(record.id), record.url or "", source=self.source, verbatim=True)
         page.address = page.url and resolve(unknown_site(self.source), page.url)
         page.title = one_line(record.title or "")
@@ -84,13 +85,23 @@ def list_given_records(records: Iterable[object], name: str, source_number: int)
         raise SourceError(f"There are no records in {name}. An iterator can be read only once.")
 
 
+def _cut_lines(file: io.TextIOWrapper) -> Iterator[str]:
+    """Of a line that is too long, only enough to tell: a small gzipped file can hold an enormous one."""
+    while line := file.readline(MAX_PAGE_BYTES + 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = file.readline(1 << 20)
+        # Joined files keep each one's BOM.
+        yield line if len(line) > MAX_PAGE_BYTES else line.lstrip("\ufeff").strip()
+
+
 def list_records(path: Path, source_number: int) -> Iterator[RecordLine]:
     number, found = 0, False
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             encoding = json.detect_encoding(file.peek(4)[:4])
-            for number, line in enumerate(io.TextIOWrapper(file, encoding), 1):
-                if line := line.lstrip("\ufeff").strip():  # joined files keep each one's BOM
+            for number, line in enumerate(_cut_lines(io.TextIOWrapper(file, encoding)), 1):
+                if line:
                     found = True
                     yield RecordLine(f"{path.name}, line {number}", line, source_number)
     except UnicodeDecodeError as error:

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 import minisearch
@@ -18,6 +20,8 @@ def links_in(tmp_path, content):
         'a;b;weight\r"1";"2";"2.5"\r2;3;1',
         "Type,Weight,To,From\nDirected,2.5,2,1\nDirected,1,3,2\n",
         "  1   2  1.5  # twice\n1 2\n2 3\n",
+        "Links of 2024;;\n;;\nsource;target;weight\n1;2;2.5\n2;3;1\n",
+        "Our site's links\nfrom,to,weight\n1,2,2.5\n2,3,1\n",
         "1 2 {'weight': 2.5}\n2 3 {}\n",
         "1\t2\t2.5\n2\t3\t1\n".encode("utf-16"),
     ],
@@ -45,6 +49,7 @@ def test_names_are_kept_as_written(tmp_path, content, ends):
         ("# links\n1 2\n\n3\n", "line 4: expected a source"),
         ("a,b\n#REF!,b\n", "line 2: a spreadsheet's error"),
         ("target,weight\na,1\n", "line 1: the header needs"),
+        ("Site links\nsource target\na b\n", "line 2: this looks like a header"),
         ("1 2 3 4\n", "line 1: expected a source"),
         ("1 2 1\n2 3 -1\n", "line 2: the weight '-1' is negative"),
         ("a,b,1\nb,c,nan\n", "line 2: the weight 'nan' is not a number"),
@@ -55,6 +60,15 @@ def test_names_are_kept_as_written(tmp_path, content, ends):
 def test_a_bad_line_is_named(tmp_path, content, complaint):
     with pytest.raises(minisearch.MinisearchError, match=complaint):
         links_in(tmp_path, content)
+
+
+def test_a_link_that_could_be_a_header_costs_no_link_above_it(tmp_path):
+    assert links_in(tmp_path, "idle start\nstart end\n") == {("idle", "start", 1), ("start", "end", 1)}
+
+
+def test_a_gzipped_file_may_have_any_name(tmp_path):
+    (path := tmp_path / "链接 2024.TXT.GZ").write_bytes(gzip.compress(b"a b"))
+    assert minisearch.read_edge_list(path).names == ["a", "b"]
 
 
 @pytest.mark.parametrize("content", ["", "# nothing\n", "source,target\n"])

@@ -99,6 +99,8 @@ def test_a_saved_model_gives_the_same_answers_and_keeps_its_dictionary(tmp_path)
     loaded = Indexer.load(tmp_path / "model")
     assert loaded.label_all(texts, 2) == indexer.label_all(texts, 2)
     assert terms_of(loaded.label("海獺保護區")) == ["自然"]
+    (tmp_path / "resaved").write_text((tmp_path / "model").read_text("utf-8"), "utf-16")
+    assert Indexer.load(tmp_path / "resaved").label_all(texts, 2) == indexer.label_all(texts, 2)
 
 
 @pytest.mark.parametrize(

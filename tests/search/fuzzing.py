@@ -21,6 +21,7 @@ from minisearch.errors import StorageError
 from minisearch.page import FIELDS
 from minisearch.ranking.scorers import SCORERS
 from minisearch.search import sketches
+from minisearch.search.planner import MAX_PATTERNS
 from minisearch.search.searcher import MAX_QUERY_CHARACTERS, Index
 from minisearch.settings import Settings
 from tests.search import test_junk
@@ -66,6 +67,7 @@ def random_query(random):
     count = random.choice((1, 2, 2, 3, 3, 5, 9, 30)) if kind < 0.98 else random.choice((180, 800))
     chosen = [random.choice(random.choice((WORDS, _RARE_WORDS))) for _ in range(count)]
     forms = random.choice((["{}"], ["{}"], ["+{}"], ["{}", "{}", "+{}", "-{}", "{:.2}*", "{}~", "title:{}"]))
+    forms = forms[:4] if count > MAX_PATTERNS else forms
     gap = random.choice([*"      \t\n\r\x1e._", "  ", " AND ", " OR "])
     return gap.join(random.choice(forms).format(word) for word in chosen)[:MAX_QUERY_CHARACTERS]
 

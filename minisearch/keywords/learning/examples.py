@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from minisearch.errors import SourceError
+from minisearch.page import MAX_PAGE_BYTES
 from minisearch.sources.records import RecordLine, list_records
 
 TERM_FIELDS = ("terms", "controlled", "labels", "tags", "keywords")
@@ -38,6 +39,8 @@ def read_examples(path: Path, field: str | None = None) -> list[Example]:
 
 
 def _fields(line: RecordLine) -> dict[str, Any]:
+    if line.size > MAX_PAGE_BYTES:
+        raise SourceError(f"{line.name}: the record is larger than {MAX_PAGE_BYTES >> 20} MB.")
     try:
         return msgspec.json.decode(line.line, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:

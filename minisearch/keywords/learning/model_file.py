@@ -1,6 +1,7 @@
 """A learned indexing model, and the JSON file that holds it."""
 
 import contextlib
+import json
 import os
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -107,7 +108,7 @@ def write_model(model: Model, path: Path) -> None:
 def read_model(path: Path) -> Model:
     data = _read(path)
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode(json.detect_encoding(data))
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
             raise ValueError(f"its format is {header.format!r}")

@@ -7,7 +7,15 @@ from pathlib import Path
 
 from minisearch.graph.edge_layout import Line
 from minisearch.lab.formats.contents import Contents
-from minisearch.lab.formats.lines import all_lines, counted, filled_lines, malformed, open_text, quoted
+from minisearch.lab.formats.lines import (
+    all_lines,
+    counted,
+    filled_lines,
+    malformed,
+    numbered,
+    open_text,
+    quoted,
+)
 from minisearch.lab.formats.qrels import read_qrels
 
 _TAG = re.compile(r"</?[A-Za-z!?][^<>]*>")
@@ -69,7 +77,7 @@ def _documents(paths: Sequence[Path], notes: list[str]) -> Iterator[dict[str, st
     garbled = 0
     for path in paths:
         with open_text(path) as file:
-            for number, document in _elements(path, enumerate(file, 1), "doc"):
+            for number, document in _elements(path, numbered(path, file), "doc"):
                 document = document.partition(">")[2]
                 name = next(iter(_take(document, "docno")[0]), "").strip()
                 if not name or name in seen:
