@@ -16,7 +16,7 @@ from minisearch.workers import Result, Task, WorkerDiedError, Workers
 try:
     import distributed
 except ImportError:
-    raise UsageError("A cluster needs Dask. Run: pip install 'minisearch[dask]'") from None
+    raise UsageError("A cluster needs Dask. In minisearch's clone, run: pip install '.[dask]'") from None
 
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60  # with a cluster that has no workers: it may be starting some

@@ -18,6 +18,7 @@ NO_KEY = -1
 KEY = np.dtype([("hash", "i8"), ("term", "i4"), ("forms", "u1")])
 
 _HASHES = float(1 << 63)
+_KEYS_AT_ONCE = 1 << 16  # as code points they take several times the table's memory
 
 
 def as_codes(text: str) -> Array:
@@ -27,7 +28,9 @@ def as_codes(text: str) -> Array:
 def key_table(keys: Sequence[str], terms: Array, forms: Array) -> Array:
     table = np.empty(len(keys), KEY)
     table["term"], table["forms"] = terms, forms
-    _hash_lines(as_codes("\n".join([*keys, ""])), table)
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        end = start + _KEYS_AT_ONCE
+        _hash_lines(as_codes("\n".join([*keys[start:end], ""])), table[start:end])
     ordered: Array = table[np.argsort(table["hash"])]
     return ordered
 

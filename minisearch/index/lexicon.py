@@ -86,10 +86,7 @@ def letter_sets(words: Sequence[str]) -> Array:
 
 
 def write_lexicon(folder: Path, words: Forms, uses: Array) -> None:
-    stemmed = np.flatnonzero([_STEM_MARK in key for key in words.term_keys])
-    keys = words.keys + [words.term_keys[term] for term in stemmed.tolist()]
-    forms = np.append(form_bits(words), np.full(len(stemmed), ANY_FORM))
-    save_arrays(folder, keys=key_table(keys, np.append(words.terms, stemmed), forms))
+    _write_keys(folder, words)
     listed: Counter[str] = Counter()
     for key, count in zip(words.keys, uses.tolist(), strict=True):
         if _WORD_MARK in key:
@@ -97,6 +94,13 @@ def write_lexicon(folder: Path, words: Forms, uses: Array) -> None:
         elif len(key) > 2 and key[0] != "=":  # a joined name; not a character, a pair or a line
             listed[key] = count
     _write_words(folder, listed)
+
+
+def _write_keys(folder: Path, words: Forms) -> None:
+    stemmed = np.flatnonzero([_STEM_MARK in key for key in words.term_keys]).astype(np.int32)
+    keys = words.keys + [words.term_keys[term] for term in stemmed.tolist()]
+    forms = np.append(form_bits(words), np.full(len(stemmed), ANY_FORM, np.uint8))
+    save_arrays(folder, keys=key_table(keys, np.append(words.terms, stemmed), forms))
 
 
 def _write_words(folder: Path, uses: Counter[str]) -> None:

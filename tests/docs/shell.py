@@ -1,6 +1,7 @@
 """Runs a shell example in bash, with `minisearch` answered by this process: starting one takes too long."""
 
 import os
+import shutil
 import subprocess
 
 from click.testing import CliRunner
@@ -16,11 +17,8 @@ ask() {
     read -r <&"$ANSWERING"
     cat "$TALK/stdout"
 }
-minisearch() { ask minisearch "$@"; }
-curl() { ask curl "$@"; }
-gunicorn() { ask gunicorn "$@"; }
-python() { ask python "$@"; }
 """
+_ORDINARY = ("cat", "tr")  # nothing else is on the path, so no example can reach another machine
 
 
 def run_minisearch(arguments, stdin):
@@ -34,7 +32,10 @@ def run_script(script, talk, programs):
     """`programs` maps a name to a function of arguments and input. `talk` is a folder for passing them."""
     (questions, asking), (answering, answers) = os.pipe(), os.pipe()
     environment = os.environ | {"TALK": str(talk), "ASKING": str(asking), "ANSWERING": str(answering)}
-    command, ends = ["bash", "-c", _PRELUDE + script], (asking, answering)
+    functions = [f'{name}() {{ ask {name} "$@"; }}' for name in programs]
+    functions += [f'{name}() {{ {shutil.which(name)} "$@"; }}' for name in _ORDINARY]
+    whole = "\n".join([_PRELUDE, *functions, "PATH=/nowhere", script])
+    command, ends = ["bash", "-c", whole], (asking, answering)
     with subprocess.Popen(command, env=environment, pass_fds=ends, stdin=subprocess.DEVNULL) as bash:
         os.close(asking)
         os.close(answering)

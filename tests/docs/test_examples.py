@@ -7,6 +7,7 @@ import importlib.util
 import re
 import runpy
 import shutil
+import subprocess
 import textwrap
 from pathlib import Path
 from types import SimpleNamespace
@@ -50,7 +51,16 @@ def origin():
 
 
 @pytest.fixture
-def run(furnished, origin, tmp_path, monkeypatch):
+def scheduler():
+    distributed = pytest.importorskip("distributed")
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60, "scheduler_kwargs": quiet}
+    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp://", **options) as cluster:
+        yield cluster.scheduler_address
+
+
+@pytest.fixture
+def run(furnished, origin, tmp_path, monkeypatch, request):
     shutil.copytree(furnished, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("HOME", str(tmp_path / "work"))
@@ -70,6 +80,7 @@ def run(furnished, origin, tmp_path, monkeypatch):
 
     def run_block(language, code):
         code = re.sub(r"https://(docs|wiki)\.example", origin, code).replace("/srv/", f"{tmp_path}/")
+        code = re.sub(r"tcp://[\w.:-]+", lambda _: request.getfixturevalue("scheduler"), code)
         if language == "sh":
             code = re.sub(r"minisearch (serve|demo)( --port \d+)?", r"minisearch \1 --port 0", code)
             code = code.replace("minisearch crawl", "minisearch crawl --delay 0")
@@ -111,7 +122,24 @@ def _python(arguments, _):
     return b""
 
 
+def _dask(arguments, _):
+    """The cluster is the test's own."""
+    assert importlib.util.find_spec(f"distributed.cli.dask_{arguments[0]}")
+    return b""
+
+
+def _rsync(arguments, _):
+    """A host is a folder here."""
+    if not shutil.which("rsync"):
+        pytest.skip("rsync is not installed")
+    copy = Path(arguments[-1].partition(":")[0])
+    subprocess.run(["rsync", *arguments[:-1], f"{copy}/"], check=True)
+    assert not (copy / "minisearch.json").exists() or minisearch.open_index(copy).rank("otter")
+    return b""
+
+
 PROGRAMS = {"minisearch": run_minisearch, "curl": _curl, "gunicorn": _gunicorn, "python": _python}
+PROGRAMS |= {"dask": _dask, "rsync": _rsync}
 
 
 @pytest.mark.parametrize(
