@@ -2,7 +2,6 @@
 
 import atexit
 import functools
-import gc
 import multiprocessing
 import os
 import socket
@@ -84,7 +83,7 @@ def _start_worker(make_app: Callable[[], WSGIApplication]) -> WSGIApplication:
             # Out of Ctrl+C's reach: a worker can hang when that and its parent signal it at once.
             os.setpgid(0, 0)
         threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
-        atexit.register(gc.freeze)  # or most of the time to stop would go on collecting numba's objects
+        atexit.register(os._exit, 0)  # skips freeing dictionaries and kernels one object at a time
     return make_app()
 
 
