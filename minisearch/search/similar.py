@@ -21,7 +21,12 @@ def similar_pages(ranker: Ranker, vectors: PageVectors, document: int, count: in
     others = np.array([other for other in found if other != document])
     if not (count and len(others)):
         return []
-    cosines = np.minimum((vectors.of(others.tolist()) @ own.T).toarray().ravel(), 1.0)
+    theirs = vectors.of(others.tolist())
+    # A sparse product would take time for every term of the index.
+    places = np.minimum(np.searchsorted(own.indices, theirs.indices), own.nnz - 1)
+    products = theirs.data * own.data[places] * (own.indices[places] == theirs.indices)
+    rows = np.repeat(np.arange(len(others)), np.diff(theirs.indptr))
+    cosines = np.minimum(np.bincount(rows, products, len(others)), 1.0)
     catalogue = reader.catalogue
     return [
         SimilarPage(catalogue.ids[other], catalogue.urls[other], catalogue.titles[other], cosine)
