@@ -1,7 +1,8 @@
 """The addresses of searches and of hits. They hold all of the page's state."""
 
+import functools
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 import msgspec
 
@@ -29,7 +30,9 @@ class Links:
     def reader(self, id: str, url: str = "", **changes: object) -> str:
         """The reader view of a page, at the section that `url` names. "at-" keeps ids apart from ours."""
         fragment = url.partition("#")[2]
-        return self._address("page", {"id": id} | self._state(changes)) + (fragment and f"#at-{fragment}")
+        state = _encoded(self._state(changes)) if changes else self._unchanged
+        address = f"{self.root}/page?id={quote_plus(id, safe='/')}{state and '&'}{state}"
+        return address + (fragment and f"#at-{fragment}")
 
     def neighbourhood(self, id: str) -> str:
         """The reader view of a page, at its picture."""
@@ -46,13 +49,24 @@ class Links:
         return address.href if address else self.reader(id, url, **changes)
 
     def _state(self, changes: dict[str, object]) -> dict[str, object]:
-        usual = msgspec.structs.asdict(Search("", 10, 0, self.settings.scorer, self.settings.link_weight))
-        state = msgspec.structs.asdict(self.asked) | {"hl": self.language} | changes
+        usual, state = self._usual, msgspec.structs.asdict(self.asked) | {"hl": self.language} | changes
         return {name: value for name, value in state.items() if value not in (usual.get(name), None, "")}
 
     def _address(self, route: str, state: dict[str, object]) -> str:
-        values = {name: _spelt(value) for name, value in state.items()}
-        return f"{self.root}/{route}?{urlencode(values, safe='/')}".removesuffix("?")
+        return f"{self.root}/{route}?{_encoded(state)}".removesuffix("?")
+
+    @functools.cached_property
+    def _usual(self) -> dict[str, object]:
+        return msgspec.structs.asdict(Search("", 10, 0, self.settings.scorer, self.settings.link_weight))
+
+    @functools.cached_property
+    def _unchanged(self) -> str:
+        """The state that a page's many links to the reader view share."""
+        return _encoded(self._state({}))
+
+
+def _encoded(state: dict[str, object]) -> str:
+    return urlencode({name: _spelt(value) for name, value in state.items()}, safe="/")
 
 
 def _spelt(value: object) -> str:
