@@ -3,11 +3,12 @@
 import operator
 import re
 from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
 
 from minisearch.index.reader import Reader
-from minisearch.kernel import Array
+from minisearch.kernel import Array, Function, without_type_checks
 from minisearch.search.conditions import InOrder
 from minisearch.search.cursors import Query, Scratch
 from minisearch.search.highlights import keep_matches
@@ -18,17 +19,35 @@ from minisearch.text.tokens import tokenize
 
 _SNIPPET_BYTES = 240
 _LEAD_BYTES = 60  # of context before the first highlight
+_STRETCH_BYTES = _SNIPPET_BYTES - _LEAD_BYTES
 _MAX_LABEL_BYTES = 800
 _MAX_HEADING_CHARACTERS = 100
 _MOST_MATCHES_WEIGHED = 24  # in one stretch, which keeps the choice of a stretch linear
 _WORTH_LISTING = 0.6  # of the best section's score
 
 _FRAGMENT, _KIND = re.compile(rb"\t[^\n]*"), re.compile(rb"\n.")
+_TAB = ord("\t")
 _FRAGMENT_ESCAPES = str.maketrans({" ": "%20", '"': "%22", "<": "%3C", ">": "%3E", "`": "%60"})
 _ELLIPSIS, _ON_ONE_LINE = "…".encode(), bytes.maketrans(b"\n\r", b"  ")
 
 Match = Sequence[int]  # its start and end in bytes, its clause and its position
 _END, _CLAUSE = operator.itemgetter(1), operator.itemgetter(2)
+
+
+def _checked_once(compiled: Function) -> Function:
+    """For a kernel whose arguments never change type. Checking them takes longer than a short passage."""
+    entry: Any = None
+
+    def call(*arguments: object) -> object:
+        nonlocal entry
+        entry = entry or without_type_checks(compiled, *arguments)
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
+_score_passages = _checked_once(score_passages)
+_tokenize, _keep_matches = _checked_once(tokenize), _checked_once(keep_matches)
 
 
 class Highlighter:
@@ -41,7 +60,7 @@ class Highlighter:
         self.passages = reader.passages_of(document)
         self._marks = np.zeros(reader.extents[document] + 1, np.uint8)
         self._scores = np.zeros(len(self.passages))
-        self._is_in_title, self._is_whole_page, self._best, self._best_label = score_passages(
+        self._is_in_title, self._is_whole_page, self._best, self._best_label = _score_passages(
             reader.postings, query, scratch, document, self.passages, self._marks, self._scores
         )
 
@@ -52,8 +71,8 @@ class Highlighter:
     def matches(self, text: bytes, position: int) -> list[Match]:
         """In `text`, which has a line for each block and starts at `position` of the page."""
         space, lexicon = space_for(len(text)), self._reader.lexicon
-        count = tokenize(as_array(text), 0, len(text), position, False, space)
-        count = keep_matches(space, count, self._marks, self._clauses, lexicon.keys, lexicon.stemmers)
+        count = _tokenize(as_array(text), 0, len(text), position, False, space)
+        count = _keep_matches(space, count, self._marks, self._clauses, lexicon.keys, lexicon.stemmers)
         matches = sorted(space.rows[:count].tolist())
         return _only_in_phrases(matches, self._phrases) if self._phrases else matches
 
@@ -92,7 +111,7 @@ class Highlighter:
                 heading = " ".join(name.split())[:_MAX_HEADING_CHARACTERS]
                 if fragment and url:
                     url = f"{url.partition('#')[0]}#{fragment.translate(_FRAGMENT_ESCAPES)}"
-        text = _KIND.sub(b"\n", _FRAGMENT.sub(b"", stored)).rstrip()
+        text = _KIND.sub(b"\n", _FRAGMENT.sub(b"", stored) if _TAB in stored else stored).rstrip()
         matches = self.matches(text, position)
         body = text.find(b"\n") + 1 if label == number else 0
         if matches and matches[0][0] < body:
@@ -121,6 +140,9 @@ def _only_in_phrases(matches: list[Match], phrases: Sequence[InOrder]) -> list[M
 
 
 def _cut(text: bytes, earliest: int, matches: list[Match], clauses: Array) -> tuple[str, list[Span]]:
+    if len(text) - earliest <= _SNIPPET_BYTES and text.find(b"\n", earliest) < 0:  # nothing to choose
+        whole = text[earliest:].translate(_ON_ONE_LINE)
+        return whole.decode(), character_spans(whole, matches, origin=earliest)
     focus = _densest(matches, clauses) if matches else earliest
     start = max(earliest, min(focus - _LEAD_BYTES, len(text) - _SNIPPET_BYTES))
     line_start = text.rfind(b"\n", start, focus) + 1
@@ -147,11 +169,11 @@ def _cut(text: bytes, earliest: int, matches: list[Match], clauses: Array) -> tu
 def _densest(matches: list[Match], clauses: Array) -> int:
     """Where the stretch that shows the most of the query starts."""
     best, best_start, best_shown = 0.0, matches[0][0], None
-    if len(matches) == 1:
+    if len(matches) <= _MOST_MATCHES_WEIGHED and max(map(_END, matches)) <= best_start + _STRETCH_BYTES:
         return best_start
     everything, weights = set(map(_CLAUSE, matches)), clauses["weight"].tolist()
     for number, (start, _, _, _) in enumerate(matches):
-        limit, shown = start + _SNIPPET_BYTES - _LEAD_BYTES, set()
+        limit, shown = start + _STRETCH_BYTES, set()
         for first, end, clause, _ in matches[number : number + _MOST_MATCHES_WEIGHED]:
             if first > limit:
                 break
