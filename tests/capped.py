@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SPARE_MEMORY = 600 << 20
+SPARE_MEMORY = 400 << 20
 CPU_SECONDS = 10  # for each case
 
 

@@ -22,7 +22,7 @@ from tests.capped import outcomes_of, run_capped
 from tests.extract.pdfs import pdf
 
 MEGABYTE = b" " * (1 << 20)
-BOMB_MEGABYTES = 1000  # more than the cap leaves room for
+BOMB_MEGABYTES = 420  # more than the cap leaves room for
 LONG = "otter " * 700
 
 
