@@ -17,8 +17,8 @@ from minisearch.index.votes import NamedLink
 from minisearch.lab.anchors import sample_anchors
 from minisearch.lab.formats.beir import read_beir
 from minisearch.lab.formats.contents import Judgements
-from minisearch.lab.formats.lines import counted
 from minisearch.lab.formats.recognition import read_contents
+from minisearch.messages import counted
 from minisearch.sources.given import SourceLike
 from minisearch.workers import core_count
 

@@ -13,11 +13,11 @@ from minisearch.errors import UsageError
 from minisearch.kernel import Array
 from minisearch.lab import exports
 from minisearch.lab.bench import Answers, Bench
-from minisearch.lab.formats.lines import counted
 from minisearch.lab.measures import spelt
 from minisearch.lab.statistics import Comparison, comparison_fields
 from minisearch.lab.systems import System
 from minisearch.lab.tables import text_lines
+from minisearch.messages import counted
 
 
 @dataclass(eq=False)

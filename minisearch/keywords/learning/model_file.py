@@ -1,8 +1,7 @@
 """A learned indexing model, and the JSON file that holds it."""
 
-import contextlib
 import json
-import os
+import re
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -11,10 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from minisearch.errors import StorageError
+from minisearch.files import check_replaceable, replace_file
 from minisearch.kernel import Array
 from minisearch.keywords.vectors.counts import Matrix
 
 FORMAT = "minisearch-indexer"
+_MARK = re.compile(rb'"format":\s*"minisearch-indexer"')
 VERSION = 1
 _BLEND_SIZE = 4
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=1 << 31)]
@@ -60,10 +61,7 @@ class _File(_Header):
 
 def check_writable(path: Path) -> None:
     """A slip of the hand must not put a model in place of its training documents."""
-    if not path.absolute().parent.is_dir():
-        raise StorageError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.exists() and (data := _read(path)) and FORMAT.encode() not in data[:64]:
-        raise StorageError(f"{path} exists and is not a model, so it will not be replaced.")
+    check_replaceable(path, _MARK, "a model")
 
 
 def write_model(model: Model, path: Path) -> None:
@@ -90,19 +88,8 @@ def write_model(model: Model, path: Path) -> None:
             for number, name in enumerate(model.terms)
         ],
     )
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(msgspec.json.encode(stored))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    with replace_file(path) as file:
+        file.write(msgspec.json.encode(stored).decode())
 
 
 def read_model(path: Path) -> Model:

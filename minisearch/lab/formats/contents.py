@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from minisearch.lab.formats.lines import counted, malformed, quoted
+from minisearch.lab.formats.lines import malformed, quoted
+from minisearch.messages import counted
 from minisearch.sources.given import SourceLike
 
 Judgements = dict[str, dict[str, int]]  # for each query's id, pages' ids and their grades

@@ -24,10 +24,6 @@ def quoted(text: str) -> str:
     return repr(text.strip()[:60])
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 @contextlib.contextmanager
 def open_text(path: Path, errors: str = "replace") -> Iterator[io.TextIOWrapper]:
     try:

@@ -9,11 +9,12 @@ from minisearch.index.generations import POINTER
 from minisearch.index.reader import open_reader
 from minisearch.lab.formats.beir import is_beir, read_beir
 from minisearch.lab.formats.contents import Contents
-from minisearch.lab.formats.lines import counted, open_text
+from minisearch.lab.formats.lines import open_text
 from minisearch.lab.formats.page_names import PageNames
 from minisearch.lab.formats.smart import read_smart
 from minisearch.lab.formats.spreadsheet import read_spreadsheet
 from minisearch.lab.formats.trec import read_trec
+from minisearch.messages import counted
 
 _OPENINGS = {
     "smart": re.compile(r"\s*\.I\s"),

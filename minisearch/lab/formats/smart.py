@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from minisearch.lab.formats.contents import Contents, read_grade
-from minisearch.lab.formats.lines import counted, filled_lines, malformed, quoted
+from minisearch.lab.formats.lines import filled_lines, malformed, quoted
+from minisearch.messages import counted
 
 _MARKER = re.compile(r"\.I(?:\s+(.*))?|\.([A-Z])")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

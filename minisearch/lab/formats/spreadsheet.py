@@ -10,8 +10,9 @@ from typing import NamedTuple
 from minisearch.errors import SourceError
 from minisearch.graph.edge_layout import SPREADSHEET_ERRORS, find_column, plain_heading
 from minisearch.lab.formats.contents import Contents, read_grade
-from minisearch.lab.formats.lines import all_lines, counted, malformed, quoted
+from minisearch.lab.formats.lines import all_lines, malformed, quoted
 from minisearch.lab.formats.page_names import PageNames
+from minisearch.messages import counted
 
 _SEPARATORS = "\t,;|"
 _OPENING_ROWS = 50

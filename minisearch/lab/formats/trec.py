@@ -7,16 +7,9 @@ from pathlib import Path
 
 from minisearch.graph.edge_layout import Line
 from minisearch.lab.formats.contents import Contents
-from minisearch.lab.formats.lines import (
-    all_lines,
-    counted,
-    filled_lines,
-    malformed,
-    numbered,
-    open_text,
-    quoted,
-)
+from minisearch.lab.formats.lines import all_lines, filled_lines, malformed, numbered, open_text, quoted
 from minisearch.lab.formats.qrels import read_qrels
+from minisearch.messages import counted
 
 _TAG = re.compile(r"</?[A-Za-z!?][^<>]*>")
 _LABEL = re.compile(r"\s*(Number|Topic|Description):", re.IGNORECASE)
