@@ -24,7 +24,7 @@ from minisearch.index.keys import (
     key_table,
 )
 from minisearch.index.numbering import number_all, numbering
-from minisearch.index.occurrences import UNSTEMMED
+from minisearch.index.word_table import UNSTEMMED
 from minisearch.kernel import Array
 from minisearch.text.stemming import LANGUAGES, stem
 

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.keys import extend_hash, hash_codes
+from minisearch.index.word_table import (
+    UNSTEMMED,
+    WordTable,
+    growing_tables,
+    has_room,
+    number_word,
+    numbered_words,
+)
 from minisearch.kernel import Array, Record, helper, kernel
 from minisearch.page import (
     ANCHOR_FIELD,
@@ -38,7 +45,6 @@ from minisearch.text.tokens import (
     CHARACTER,
     CHARACTER_COUNT,
     END,
-    MAX_TOKEN_CHARACTERS,
     NAME,
     NEXT_POSITION,
     PARENTHESIS,
@@ -53,8 +59,6 @@ from minisearch.text.tokens import (
     token_space,
     tokenize,
 )
-
-UNSTEMMED = -1
 
 # An occurrence is one integer. From the low end: these flags, its field, its word's form, its position
 # and its document within the batch.
@@ -75,12 +79,8 @@ _LINE_FIELDS[[*URL_LINE, *ANCHOR_LINE]] = URL_FIELD, ANCHOR_FIELD
 _LONGEST_UNSPACED_WORD = 4
 _ZERO, _NINE = b"09"
 
-NUMBERED_WORD = np.dtype([(name, np.int32) for name in ("start", "length", "stemmer", "uses")])
-READING_STATE = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("document", "position", "origin", "words", "spelt", "occurrences", "passages")
-    ]
+_STATE = np.dtype(
+    [(name, np.int64) for name in ("document", "position", "origin", "occurrences", "passages")]
 )
 
 
@@ -98,9 +98,7 @@ class Occurrences(NamedTuple):
 
 class _Space(NamedTuple):
     tokens: Tokens
-    slots: Array  # a hash table of word numbers plus one
-    words: Array
-    spellings: Array
+    table: WordTable
     word_numbers: Array
     occurrences: Array
     lengths: Array
@@ -116,28 +114,24 @@ def find_occurrences(text: Array, document_starts: Array, stemmers: Array) -> Oc
     tokens = token_space(int(np.diff(line_ends, prepend=-1).max()))
     # These are sized for the worst case, but only the memory that is used gets mapped.
     most_tokens = TOKENS_PER_BYTE * len(text)
-    slot_count = 1 << (len(text) // 32 + 1024).bit_length()
-    while True:
+    for table in growing_tables(len(text)):
         space = _Space(
             tokens,
-            np.zeros(slot_count, np.int32),
-            np.empty(slot_count // 2, NUMBERED_WORD),
-            np.empty(slot_count // 2 * (MAX_TOKEN_CHARACTERS + 1), np.int32),
+            table,
             np.empty(most_tokens, np.int32),
             np.empty(most_tokens, np.int64),
             np.zeros((count, FIELD_COUNT), np.int32),
             np.zeros(count, np.int32),
             np.empty(len(line_ends) + len(text) // _PASSAGE_BYTES, PASSAGE),
             np.zeros(count, np.int32),
-            np.zeros(1, READING_STATE),
+            np.zeros(1, _STATE),
         )
         if _read_documents(text, document_starts, stemmers, _LINE_FIELDS, space):
             break
-        slot_count *= 4
     state = space.states[0]
-    words = space.words[: state["words"]]
+    spellings, words = numbered_words(table)
     return Occurrences(
-        space.spellings[: state["spelt"]].tobytes().decode("utf-32-le", "replace").split("\n")[:-1],
+        spellings,
         words["stemmer"].copy(),
         words["uses"].copy(),
         space.word_numbers[: state["occurrences"]],
@@ -167,7 +161,7 @@ def _read_documents(text: Array, starts: Array, stemmers: Array, line_fields: Ar
             if field != _FURNITURE and not (field == FRAGMENT_FIELD and _is_serial(text, at, end)):
                 named = field not in (TEXT_FIELD, ENTRY_FIELD, FRAGMENT_FIELD)
                 count = tokenize(text, at + 1, end, state.position, named, space.tokens)
-                if state.words + count > len(space.words):
+                if not has_room(space.table, count):
                     return False
                 _record_tokens(space, state, count, field, stemmers[document])
                 if field <= ENTRY_FIELD and field != TITLE_FIELD:
@@ -206,11 +200,11 @@ def _record_tokens(space: _Space, state: Record, count: int, field: int, stemmer
     for row in range(count):
         role, position = rows[row, ROLE], rows[row, POSITION]
         word_stemmer = stemmer if role <= PART else UNSTEMMED
-        word = number_word(space, state, rows[row, START], rows[row, END], word_stemmer)
+        word = number_word(space.table, space.tokens.codes, rows[row, START], rows[row, END], word_stemmer)
         flags = IS_PART if role == PART else 0
         if is_visible and role != NAME:
             flags |= IN_TEXT | HAS_POSITION
-            space.words[word].uses += role != PART
+            space.table.words[word].uses += role != PART
         elif field == FRAGMENT_FIELD and role == WHOLE:
             # Just after its label, so that a search for the fragment's name leads to that section.
             flags |= HAS_POSITION
@@ -231,31 +225,6 @@ def _entry_name_end(tokens: Tokens) -> int:
         if end >= _LONGEST_UNSPACED_WORD and tokens.kinds[end] == UNSPACED:
             break
     return end
-
-
-@helper
-def number_word(space: _Space, state: Record, start: int, end: int, stemmer: int) -> int:
-    codes = space.tokens.codes[start : min(end, start + MAX_TOKEN_CHARACTERS)]
-    slot = extend_hash(hash_codes(codes), stemmer) & (len(space.slots) - 1)
-    while space.slots[slot]:
-        number: int = space.slots[slot] - 1
-        word = space.words[number]
-        if word.length == len(codes) and word.stemmer == stemmer:
-            difference = 0
-            for at, code in enumerate(codes):
-                difference |= code ^ space.spellings[word.start + at]
-            if not difference:
-                return number
-        slot = (slot + 1) & (len(space.slots) - 1)
-    number = int(state.words)
-    state.words = space.slots[slot] = number + 1
-    word = space.words[number]
-    word.start, word.length, word.stemmer, word.uses = state.spelt, len(codes), stemmer, 0
-    for at, code in enumerate(codes):
-        space.spellings[state.spelt + at] = code
-    space.spellings[state.spelt + len(codes)] = BLOCK_END
-    state.spelt += len(codes) + 1
-    return number
 
 
 @helper

@@ -6,6 +6,7 @@ Folding one character at a time lets every token keep its place in the original 
 import contextlib
 import functools
 import hashlib
+import importlib.util
 import os
 import re
 import unicodedata
@@ -45,7 +46,10 @@ _PLAIN_LETTERS = str.maketrans(
 def folding_table() -> Array:
     """The table takes most of a second to work out, so it is kept in the user's cache."""
     recipe = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16]
-    path = CACHE_FOLDER / f"folding-{unicodedata.unidata_version}-{recipe}.npy"
+    # OpenCC's file stands in for its version, which would take longer to look up than the table to load.
+    opencc = importlib.util.find_spec("opencc")
+    installed = Path(opencc.origin).stat().st_mtime_ns if opencc and opencc.origin else 0
+    path = CACHE_FOLDER / f"folding-{unicodedata.unidata_version}-{recipe}-{installed}.npy"
     table: Array
     try:
         table = np.load(path)

@@ -16,7 +16,7 @@ from minisearch.web.links import Links
 from minisearch.web.live import live_index
 from minisearch.web.map_picture import draw_map
 from minisearch.web.neighbourhood_picture import draw_neighbourhood
-from minisearch.web.parameters import Read, Search, arguments, read_parameters
+from minisearch.web.parameters import MAX_OFFSET, Read, Search, arguments, read_parameters
 
 routes = flask.Blueprint("pages", __name__)
 routes.add_app_template_filter(presentation.marked)
@@ -136,6 +136,7 @@ def _render(template: str, index: Index, asked: Search, language: str, **shown: 
         languages=LABELS,
         links=Links(flask.request.script_root, asked, index.settings, language),
         longest_query=MAX_QUERY_CHARACTERS,
+        max_offset=MAX_OFFSET,
         scorers=dict.fromkeys(("bm25f", "bm25", "tfidf", index.settings.scorer, asked.scorer or "bm25f")),
         **shown,
     )

@@ -101,3 +101,9 @@ def test_breadcrumbs(url, crumbs):
 def test_page_numbers_mark_their_gaps():
     assert page_numbers(1, 2) == [1, 2]
     assert page_numbers(10, 20) == [1, None, 9, 10, 11, None, 20]
+
+
+def test_paging_links_stop_at_the_largest_offset(client, monkeypatch):
+    monkeypatch.setattr("minisearch.web.pages.MAX_OFFSET", 4)
+    offsets = re.findall(r"offset=(\d+)", client.get("/search?q=the&k=2&offset=4").text)
+    assert max(map(int, offsets)) == 4

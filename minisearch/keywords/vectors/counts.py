@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from minisearch.errors import UsageError
-from minisearch.index.occurrences import UNSTEMMED
+from minisearch.index.word_table import UNSTEMMED
 from minisearch.kernel import Array
 from minisearch.keywords.vectors.tally import tally_words
 from minisearch.settings import read_text

@@ -1,16 +1,22 @@
 """Counts each text's tokens, numbered as the index numbers them, without its fields and positions."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from minisearch.graph.links import starts_of
-from minisearch.index.occurrences import NUMBERED_WORD, READING_STATE, UNSTEMMED, number_word
+from minisearch.index.word_table import (
+    UNSTEMMED,
+    WordTable,
+    growing_tables,
+    has_room,
+    number_word,
+    numbered_words,
+)
 from minisearch.kernel import Array, kernel
 from minisearch.text.analyser import as_array, space_for
 from minisearch.text.tokens import (
     END,
-    MAX_TOKEN_CHARACTERS,
     PART,
     ROLE,
     START,
@@ -30,10 +36,7 @@ class Tally(NamedTuple):
 
 class _Space(NamedTuple):
     tokens: Tokens
-    slots: Array  # a hash table of word numbers plus one
-    words: Array  # `uses` is one more than the word's latest cell
-    spellings: Array
-    states: Array
+    table: WordTable  # a word's `uses` is one more than its latest cell
     counts: Array
     word_numbers: Array
     row_starts: Array
@@ -44,25 +47,20 @@ def tally_words(texts: list[str], stemmer: int) -> Tally:
     sizes = list(map(len, encoded))
     data, starts, tokens = as_array(b"".join(encoded)), starts_of(sizes), space_for(max(sizes, default=0))
     most_cells = TOKENS_PER_BYTE * len(data) + 1  # only the memory that is used gets mapped
-    slot_count = 1 << (len(data) // 32 + 1024).bit_length()
-    while True:
+    for table in growing_tables(len(data)):
         space = _Space(
             tokens,
-            np.zeros(slot_count, np.int32),
-            np.empty(slot_count // 2, NUMBERED_WORD),
-            np.empty(slot_count // 2 * (MAX_TOKEN_CHARACTERS + 1), np.int32),
-            np.zeros(1, READING_STATE),
+            table,
             np.empty(most_cells, np.int32),
             np.empty(most_cells, np.int32),
             np.zeros(len(starts), np.int32),
         )
         if _count_tokens(data, starts, stemmer, space):
             break
-        slot_count *= 4
-    state, cell_count = space.states[0], space.row_starts[-1]
+    (spellings, words), cell_count = numbered_words(table), space.row_starts[-1]
     return Tally(
-        space.spellings[: state["spelt"]].tobytes().decode("utf-32-le", "replace").split("\n")[:-1],
-        space.words["stemmer"][: state["words"]],
+        spellings,
+        words["stemmer"],
         space.counts[:cell_count],
         space.word_numbers[:cell_count],
         space.row_starts,
@@ -70,17 +68,17 @@ def tally_words(texts: list[str], stemmer: int) -> Tally:
 
 
 @kernel
-def _count_tokens(data: Array, starts: Array, stemmer: int, space: Any) -> bool:
+def _count_tokens(data: Array, starts: Array, stemmer: int, space: _Space) -> bool:
     """Returns False if there are more words than the hash table can take."""
-    state, rows, cell_count = space.states[0], space.tokens.rows, 0
+    table, rows, cell_count = space.table, space.tokens.rows, 0
     for text in range(len(starts) - 1):
         first_cell = cell_count
         for row in range(tokenize(data, starts[text], starts[text + 1], 0, False, space.tokens)):
-            if state.words == len(space.words):
+            if not has_room(table, 1):
                 return False
             word_stemmer = stemmer if rows[row, ROLE] <= PART else UNSTEMMED
-            number = number_word(space, state, rows[row, START], rows[row, END], word_stemmer)
-            word = space.words[number]
+            number = number_word(table, space.tokens.codes, rows[row, START], rows[row, END], word_stemmer)
+            word = table.words[number]
             # Whether a word is new to its text is a coin toss, so this is written without a branch.
             is_new = word.uses <= first_cell
             space.word_numbers[cell_count], space.counts[cell_count] = number, 0
