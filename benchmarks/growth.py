@@ -23,7 +23,6 @@ from typing import Any
 import minisearch
 from benchmarks.common import keep_bytecode, print_header, print_row
 from benchmarks.generated import write_folder
-from minisearch.graph.named import NamedGraph
 
 PAGES, FACTOR = 500, 10
 QUERY, PAGE, FOLDER = "ceba dice fodi", "part0/page7.html", "part0"
@@ -55,13 +54,10 @@ class Inputs:
         (folder / "queries.csv").write_text("query,page\n" + "".join(judged), encoding="utf-8")
         edges = zip(links.graph.sources().tolist(), links.graph.targets.tolist(), strict=True)
         (folder / "links.tsv").write_text("".join(f"p{a}\tp{b}\n" for a, b in edges), encoding="utf-8")
+        self.graph = minisearch.read_edge_list(folder / "links.tsv")
 
     def _write(self, name: str, records: list[dict]) -> None:
         (self.folder / name).write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
-
-    @functools.cached_property
-    def graph(self) -> NamedGraph:
-        return minisearch.read_edge_list(self.folder / "links.tsv")
 
 
 # Each takes an open index of the site.
@@ -143,7 +139,9 @@ def cpu_seconds(job: Callable[[], object]) -> float:
 
 
 def first_and_warm(job: Callable[[], object]) -> Times:
-    gc.collect()  # or one job would pay for the garbage of those before it
+    # Or a job would pay for collecting what those before it have left.
+    gc.collect()
+    gc.freeze()
     first, later = cpu_seconds(job), [cpu_seconds(job)]
     while sum(later) < _WARM_SECONDS and len(later) < _MOST_WARM_ROUNDS:
         later.append(cpu_seconds(job))
