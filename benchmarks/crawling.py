@@ -129,7 +129,9 @@ def ndcg(index_path: Path, judgements: Path, home: str = "") -> str:
         for query in map(json.loads, (judgements / "queries.jsonl").read_text().splitlines())
         for place, (page, _) in enumerate(index.rank(query["text"]))
     ]
-    total = sum(metric.value for metric in ir_measures.iter_calc([MEASURE], qrels, run))
+    total = sum(
+        metric.value for metric in ir_measures.iter_calc([ir_measures.parse_measure(MEASURE)], qrels, run)
+    )
     return f"{total / len({qrel.query_id for qrel in qrels}):.3f}".removeprefix("0")
 
 
