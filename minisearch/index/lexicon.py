@@ -156,6 +156,13 @@ class Lexicon:
     def uses(self, number: int) -> int:
         return self._uses[number]
 
+    def most_used(self, count: int) -> list[tuple[str, int]]:
+        """Up to `count` words with their uses, in no order. Each is used more than any that is left out."""
+        uses = np.asarray(self._uses)
+        left_out = np.partition(uses, -count - 1)[-count - 1] if count < len(uses) else 0
+        numbers = np.flatnonzero(uses > left_out)
+        return list(zip(self.words(numbers.tolist()), uses[numbers].tolist(), strict=True))
+
     def words_from(self, prefix: str) -> Iterator[tuple[str, int]]:
         """Each word or joined name that starts with `prefix`, and how often it is used."""
         return ((word, self._uses[number]) for word, number in self._trie.iteritems(prefix))

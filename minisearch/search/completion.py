@@ -1,9 +1,10 @@
 """Completes the word that is being typed."""
 
+import bisect
 import functools
+import heapq
 import itertools
 import re
-from collections import Counter
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _LAST_WORD = re.compile(r"(?:[\u3400-\u9fff]+|(?:--)?[^\W\u3400-\u9fff](?:[^\W\u
 _LONGEST_WORD = 100
 _MOST_WORDS_COMPARED = 50_000
 _MOST_COMPLETIONS = 50
+_POPULAR_WORDS = 30_000
+_LAST_CHARACTER = chr(0x10FFFF)
 _RUN_OF_HAN = re.compile(r"[\u3400-\u9fff·]+")
 _BETWEEN_RUNS = re.compile(r"[^\u3400-\u9fff·\n]+")
 _FIRST_HAN_BYTE = "\u3400".encode()[0]
@@ -24,8 +27,6 @@ _LONGEST_HAN_COMPLETION = 12
 class Completer:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        # The shortest prefixes have the most words to compare, and are also the ones that everyone types.
-        self._words_for_short = functools.lru_cache(4096)(self._words)
 
     def complete(self, text: str) -> list[str]:
         """`text` with its last word finished in different ways, likeliest first."""
@@ -35,17 +36,26 @@ class Completer:
         if HAN.match(last[0]):
             endings = self._title_phrases(fold_text(last[0]))
         else:
-            endings = (self._words_for_short if len(last[0]) < 3 else self._words)(fold_text(last[0]))
+            endings = self._words(fold_text(last[0]))
         return [text[: last.start()] + ending for ending in endings]
 
     def _words(self, prefix: str) -> list[str]:
-        lexicon = self._reader.lexicon
-        uses = Counter(dict(itertools.islice(lexicon.words_from(prefix), _MOST_WORDS_COMPARED)))
+        lexicon, popular = self._reader.lexicon, self._popular_words
+        # A short prefix fits very many words, but then the popular ones are enough.
+        fitting = popular[
+            bisect.bisect_left(popular, (prefix,)) : bisect.bisect(popular, (prefix + _LAST_CHARACTER,))
+        ]
+        if len(fitting) < _MOST_COMPLETIONS:
+            fitting = list(itertools.islice(lexicon.words_from(prefix), _MOST_WORDS_COMPARED))
         commonest: dict[int, str] = {}  # one form of each stem, since they all find the same pages
-        for word, count in uses.most_common(_MOST_COMPLETIONS):
+        for word, count in heapq.nsmallest(_MOST_COMPLETIONS, fitting, key=lambda each: (-each[1], each[0])):
             if count:
                 commonest.setdefault(lexicon.term(lexicon.keys_of(word)[0]), word)
         return list(commonest.values())
+
+    @functools.cached_property
+    def _popular_words(self) -> list[tuple[str, int]]:
+        return sorted(self._reader.lexicon.most_used(_POPULAR_WORDS))
 
     def _title_phrases(self, prefix: str) -> list[str]:
         """The index has no Chinese words, only pairs of characters, so titles supply the endings."""

@@ -210,6 +210,7 @@ class Index:
         """Load the kernels that `search` needs now, so that no visitor waits for them."""
         self.search("NOT warmth", k=1, explain=True)
         near_words(self.reader.lexicon, "warmth", 1)
+        self.suggest("w")
         if self.reader.lexicon.has("的"):
             self.search("如何搜索")
 
