@@ -155,7 +155,11 @@ class Contest:
             lambda queries: self.index.rank_many(queries, 10, "bm25", 0, correct=False),
             lambda queries: self.index.rank_many(queries, correct=False),
         ]
-        alone, threaded, *ours = (each / len(batch) for each in mean_microseconds(engines, [batch]))
+        times = []
+        for answer in engines:  # not by turns: after a batch, bm25s's threads spin for a while on every core
+            time.sleep(0.5)
+            times.append(mean_microseconds([answer], [batch], 4 * ROUNDS)[0] / len(batch))
+        alone, threaded, *ours = times
         self.report("a batch, against bm25s", min(alone, threaded), *ours)
 
     def typing(self) -> None:

@@ -13,7 +13,10 @@ import numpy as np
 from minisearch.graph.links import starts_of
 from minisearch.index.arrays import Packed, map_array, map_bytes, pack_arrays, save_arrays
 from minisearch.index.blocks import ANY_FORM, FORM_BITS
-from minisearch.index.keys import (
+from minisearch.index.numbering import number_all, numbering
+from minisearch.index.word_table import UNSTEMMED
+from minisearch.kernel import Array
+from minisearch.text.keys import (
     FIRST_STEMMER,
     NO_KEY,
     STEM_MARK,
@@ -23,9 +26,6 @@ from minisearch.index.keys import (
     find_terms,
     key_table,
 )
-from minisearch.index.numbering import number_all, numbering
-from minisearch.index.word_table import UNSTEMMED
-from minisearch.kernel import Array
 from minisearch.text.stemming import LANGUAGES, stem
 
 _WORD_MARK, _STEM_MARK = chr(WORD_MARK), chr(STEM_MARK)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.keys import extend_hash, hash_codes
 from minisearch.kernel import Array, helper
+from minisearch.text.keys import extend_hash, hash_codes
 from minisearch.text.tokens import MAX_TOKEN_CHARACTERS, NEWLINE
 
 UNSTEMMED = -1

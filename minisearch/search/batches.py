@@ -4,6 +4,7 @@ import functools
 import itertools
 import os
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from minisearch.index.lexicon import stem_lines
 from minisearch.kernel import Array, kernel
 from minisearch.pinning import Pinned, unpin
 from minisearch.search.express import (
-    MOST_CHARACTERS,
+    MOST_BYTES,
     MOST_RESULTS,
     NEEDS_PLANNER,
     NEEDS_STEMS,
@@ -25,7 +26,7 @@ from minisearch.search.express import (
     copy_results,
 )
 from minisearch.search.plan import NO_STEMS
-from minisearch.search.syntax import simple_shape
+from minisearch.search.syntax import ANY_WORD, is_bare, simple_shape
 from minisearch.search.weighing import question_space
 from minisearch.text.analyser import as_array
 from minisearch.text.tokens import NEWLINE
@@ -33,7 +34,7 @@ from minisearch.workers import core_count
 
 Hits = list[tuple[str, float]]
 
-_SHARE = 128  # queries that a thread takes at a time
+_SHARE = 256  # queries that a thread takes at a time
 _ID_BYTES = 512  # of room for each hit, on average
 _ROW = np.dtype([(name, "i8") for name in ("shape", "start", "end", "count", "first_hit", "questions")])
 
@@ -79,12 +80,12 @@ if sys.platform != "win32":
 
 
 def _rank_share(express: Express, request: Request, queries: list[str]) -> list[Hits | None]:
-    shapes, texts = zip(*(_shape_of(query, request.syntax) for query in queries), strict=True)
-    rows, starts = np.zeros(len(queries), _ROW), starts_of(list(map(len, texts)))
+    shapes, text, lengths = _spell_all(express, queries, request.syntax)
+    rows, starts = np.zeros(len(queries), _ROW), starts_of(lengths)
     rows["shape"], rows["start"], rows["end"] = shapes, starts[:-1], starts[1:]
     rows["count"] = np.where(rows["shape"] == NEEDS_PLANNER, NEEDS_PLANNER, NEEDS_STEMS)
     share = _Share(
-        as_array("".join(texts).encode()),
+        as_array(text),
         rows,
         question_space(int(starts[-1]), len(express.space.content.vocabulary.stemmers)),
         np.empty(len(rows) * request.k * _ID_BYTES, np.uint8),
@@ -103,10 +104,20 @@ def _rank_share(express: Express, request: Request, queries: list[str]) -> list[
     return [hits[first : first + count] if count >= 0 else None for first, count in spans]
 
 
-def _shape_of(query: str, syntax: bool) -> tuple[int, str]:
-    if not query.isascii() or len(query) > MOST_CHARACTERS:
-        return NEEDS_PLANNER, ""
-    return simple_shape(query, syntax) or (NEEDS_PLANNER, "")
+def _spell_all(express: Express, queries: list[str], syntax: bool) -> tuple[Sequence[int], bytes, list[int]]:
+    """Each query's shape, all of their bytes, and how many are each one's."""
+    joined, lengths = "".join(queries), list(map(len, queries))
+    if joined.isascii() and is_bare(joined) and max(lengths) <= MOST_BYTES:
+        return [ANY_WORD] * len(queries), joined.encode(), lengths
+    shapes, texts = zip(*(_spelt(express, query, syntax) for query in queries), strict=True)
+    return shapes, b"".join(texts), list(map(len, texts))
+
+
+def _spelt(express: Express, query: str, syntax: bool) -> tuple[int, bytes]:
+    simple = simple_shape(query, syntax) if len(query) <= MOST_BYTES else None
+    if simple and (text := express.spell(simple[1])) is not None:
+        return simple[0], text
+    return NEEDS_PLANNER, b""
 
 
 @kernel

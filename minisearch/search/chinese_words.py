@@ -1,55 +1,69 @@
 """Where the words are in a query's runs of Chinese characters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from minisearch.index.keys import NO_KEY
-from minisearch.kernel import Array
-from minisearch.search.weighing import FIRST_LANGUAGE, ONLY_SCORES, STRADDLES, TRAITS
+import numpy as np
+
+from minisearch.kernel import Array, helper, kernel
+from minisearch.search.weighing import FIRST_LANGUAGE, IS_FUNCTION_WORD, ONLY_SCORES, STRADDLES, TRAITS
 from minisearch.text.analyser import Token
-from minisearch.text.chinese import HAN, Segmenter
-from minisearch.text.function_words import FUNCTION_WORDS
-from minisearch.text.tokens import CHARACTER, PAIR
+from minisearch.text.keys import NO_KEY
+from minisearch.text.readings import WORD_CHANCE, read_words
+from minisearch.text.tokens import CHARACTER, PAIR, ROLE, START
 
-_SHORTEST_SPLIT = 4  # a shorter run is usually one word, and not worth loading jieba for
+NO_CHANCES = np.frombuffer(b"", WORD_CHANCE)  # enough for a query without a Chinese character
+_FIRST_HAN, _LAST_HAN = 0x3400, 0x9FFF
 
 
-def mark_chinese_words(
-    tokens: Sequence[Token], slots: Array, segmenter: Segmenter, weighs_words: bool
-) -> list[range]:
+@kernel
+def mark_runs(codes: Array, rows: Array, slots: Array, chances: Array, steps: Array, is_eager: bool) -> None:
     """Set the tokens' traits: within a run, pairs decide what matches and characters only add to the score.
 
-    Returns the positions of the pairs of each word from the user's dictionary, which matches only whole.
+    A run of three characters is usually one word, so it is split only if `is_eager` or if it finds nothing.
     """
-    unbroken = []
-    for first, run in _runs(tokens):
-        own = slots[first : first + 2 * len(run) - 1]  # characters and pairs alternate
-        characters, pairs = own[::2, TRAITS], own[1::2, TRAITS]
-        characters |= ONLY_SCORES
-        if len(run) < 3 or not HAN.match(run):
-            continue
-        is_unknown = own[1::2, FIRST_LANGUAGE].max() == NO_KEY
-        if not ((weighs_words and len(run) >= _SHORTEST_SPLIT) or is_unknown or segmenter.user_words):
-            continue
-        start, position = 0, tokens[first].position
-        for end in segmenter.word_ends(run):
-            word = run[start:end]
-            if end < len(run):
-                pairs[end - 1] |= STRADDLES
-            if word in segmenter.user_words and len(word) > 2:
-                unbroken.append(range(position + start, position + end - 1))
-            elif len(word) == 1 and is_unknown and word not in FUNCTION_WORDS:
-                characters[start] &= ~ONLY_SCORES  # 猫和狗 has no pair in common with a page about 猫
-            start = end
-    return unbroken
+    first = 0
+    while first < len(rows):
+        last, is_unknown = first, True
+        while last + 1 < len(rows) and rows[last + 1, ROLE] == PAIR:  # characters and pairs alternate
+            slots[last, TRAITS] |= ONLY_SCORES
+            slots[last + 2, TRAITS] |= ONLY_SCORES
+            is_unknown &= slots[last + 1, FIRST_LANGUAGE] == NO_KEY
+            last += 2
+        run = codes[rows[first, START] : rows[last, START] + 1]
+        is_long = len(run) > (2 if is_eager or is_unknown else 3)
+        if is_long and len(chances) and _FIRST_HAN <= run[0] <= _LAST_HAN:
+            read_words(chances, run, steps)
+            _mark_words(slots[first : last + 1], steps[: len(run)], is_unknown)
+        first = last + 1
 
 
-def _runs(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """Each run of two or more characters, after the number of its first token."""
-    run = ""
-    for number, (text, _, role) in enumerate(tokens):
+@helper
+def _mark_words(slots: Array, steps: Array, is_unknown: bool) -> None:
+    start = 0
+    while start < len(steps):
+        end = steps[start].end
+        # Lone characters side by side are most often a word that the dictionary lacks.
+        if end < len(steps) and not (_is_lone(slots, steps, start) and _is_lone(slots, steps, end)):
+            slots[2 * end - 1, TRAITS] |= STRADDLES
+        if is_unknown and _is_lone(slots, steps, start):
+            slots[2 * start, TRAITS] &= ~ONLY_SCORES  # 猫和狗 has no pair in common with a page about 猫
+        start = end
+
+
+@helper
+def _is_lone(slots: Array, steps: Array, start: int) -> bool:
+    """Whether the word from `start` is one character, and no particle."""
+    return bool(steps[start].end == start + 1 and not slots[2 * start, TRAITS] & IS_FUNCTION_WORD)
+
+
+def unbroken_words(tokens: Sequence[Token], slots: Array, user_words: Collection[str]) -> Iterator[range]:
+    """After `mark_runs`: the positions of the pairs of each of the user's words, which match only whole."""
+    word, traits = "", slots[:, TRAITS].tolist()
+    for number, (text, position, role) in enumerate(tokens):
         if role == CHARACTER:
-            run += text
-            if number + 1 == len(tokens) or tokens[number + 1].role != PAIR:
-                if len(run) > 1:
-                    yield number - 2 * (len(run) - 1), run
-                run = ""
+            word += text
+            is_in_pair = number + 1 < len(tokens) and tokens[number + 1].role == PAIR
+            if not is_in_pair or traits[number + 1] & STRADDLES:
+                if len(word) > 2 and word in user_words:
+                    yield range(position + 1 - len(word), position)
+                word = ""

@@ -25,7 +25,7 @@ CURSOR = np.dtype(
     [(name, "i8") for name in ("block", "end_block", "offset", "row", "document")]
     # The most that it adds, by itself and through nearness. A level of its sketch is worth `step`.
     + [(name, "f8") for name in ("bound", "bonus", "step")]
-    + [(name, "i8") for name in ("role", "sketch", "level", "units")]
+    + [(name, "i8") for name in ("role", "stage", "sketch", "level", "units")]
     # These go by turn, not by clause: whose turn it is, the most that it and all later ones add, and how
     # much of that is known only from lists or, for a clause with a sketch, from the page's levels.
     + [("clause", "i8"), ("bound_from_here", "f8"), ("unread_bound", "f8")]

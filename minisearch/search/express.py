@@ -4,6 +4,7 @@ On a small site the search itself takes a few microseconds, so the planner's Pyt
 time. This calls the same kernels in the same order, and hands back any query that needs more than that.
 """
 
+import re
 import threading
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from minisearch.index.lexicon import stem_lines
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array, helper, kernel, without_type_checks
 from minisearch.pinning import Pinned, unpin
+from minisearch.search.chinese_words import NO_CHANCES, mark_runs
 from minisearch.search.conditions import ACCEPT, HAS_PHRASE, REJECT
 from minisearch.search.cursors import (
     CLAUSE,
@@ -41,22 +43,29 @@ from minisearch.search.weighing import (
     look_up,
     question_space,
 )
-from minisearch.text.tokens import ROLE, TOKENS_PER_BYTE, WHOLE, WORD, Tokens, token_space, tokenize
+from minisearch.search.wording import Thesaurus
+from minisearch.text.chinese import HAN, MAY_BE_HAN
+from minisearch.text.readings import STEP
+from minisearch.text.tokens import NEWLINE, ROLE, TOKENS_PER_BYTE, WHOLE, WORD, Tokens, token_space, tokenize
 
-MOST_CHARACTERS = 1000
+MOST_BYTES = 1000
 MOST_RESULTS = 1000
 _ID_BYTES = 1 << 18
 NEEDS_STEMS, NEEDS_PLANNER = -1, -2
 _UNMATCHABLE = -3
+_ONE_TERM = re.compile(f"{HAN.pattern}{{1,2}}")  # a longer stand-in is a phrase
 
 
 class Space(NamedTuple):
-    text: Array
+    text: Array  # the query, then a line for each word that stands in for one of its own
+    stand_in_share: float
     stems: Array
     tokens: Tokens
     vocabulary: Vocabulary
     slots: Array
     questions: Array
+    chances: Array
+    steps: Array
     draft: Draft
     code: Array
     no_masks: Array
@@ -71,21 +80,27 @@ class Space(NamedTuple):
 
 
 class Express(threading.local):
-    def __init__(self, reader: Reader, scales: Scales, impacts: Impacts, scratch: ScratchKeeper) -> None:
+    def __init__(
+        self, reader: Reader, scales: Scales, impacts: Impacts, scratch: ScratchKeeper, thesaurus: Thesaurus
+    ) -> None:
+        self._thesaurus = thesaurus
         languages = len(reader.lexicon.stemmers)
-        slots = np.empty((TOKENS_PER_BYTE * MOST_CHARACTERS, FIRST_LANGUAGE + languages), np.int32)
-        questions = question_space(MOST_CHARACTERS, languages)
+        slots = np.empty((TOKENS_PER_BYTE * MOST_BYTES, FIRST_LANGUAGE + languages), np.int32)
+        questions = question_space(MOST_BYTES, languages)
         # Written through these, and read-only to kernels like all text, so that they are compiled once.
-        text, stems = memoryview(bytearray(MOST_CHARACTERS)), memoryview(bytearray(2 * questions.nbytes))
+        text, stems = memoryview(bytearray(MOST_BYTES)), memoryview(bytearray(2 * questions.nbytes))
         space = Space(
             np.frombuffer(text.toreadonly(), np.uint8),
+            float(scales.scorer.stand_in),
             np.frombuffer(stems.toreadonly(), np.int32),
-            token_space(MOST_CHARACTERS),
+            token_space(MOST_BYTES),
             scales.vocabulary,
             slots,
             questions,
+            NO_CHANCES,
+            np.empty(len(slots) + 1, STEP),
             scales.draft(np.empty(slots.size, CLAUSE), np.empty(slots.size, NEIGHBOURS)),
-            np.empty(2 * MOST_CHARACTERS, np.int32),
+            np.empty(2 * MOST_BYTES, np.int32),
             NO_MASKS,
             reader.postings,
             impacts,
@@ -95,20 +110,33 @@ class Express(threading.local):
             np.empty(_ID_BYTES, np.uint8),
             np.empty(MOST_RESULTS),
         )
-        self.space = pinned = Pinned.of(space)
-        answer = without_type_checks(_answer_alone, pinned, 0, 0, 0, 0, 0.0, False)
-        self._parts = answer, pinned, text, space.found_ids.data, space.found_scores.data
+        self.space = Pinned.of(space)
+        answer = without_type_checks(_answer_alone, self.space, 0, 0, 0, 0, 0.0, False)
+        self._parts = answer, text, space.found_ids.data, space.found_scores.data
         self._stemming = questions.data, stems
+
+    def spell(self, words: str) -> bytes | None:
+        """The query as `answer_query` takes it. None if it needs the planner."""
+        if not words.isascii() and MAY_BE_HAN.search(words):
+            segmenter, stand_ins = self._thesaurus.segmenter, self._thesaurus.regional(words)
+            if segmenter.user_words or not all(map(_ONE_TERM.fullmatch, stand_ins)):
+                return None
+            if self.space.content.chances is NO_CHANCES:
+                self.space = Pinned.of(self.space.content._replace(chances=segmenter.chances))
+            words = "\n".join([words, *stand_ins])
+        spelt = words.encode("utf-8", "replace")
+        return spelt if len(spelt) <= MOST_BYTES else None
 
     def rank(
         self, shape: int, words: str, k: int, link_weight: float, correct: bool
     ) -> list[tuple[str, float]] | None:
-        """For ASCII. None if the query needs the planner after all."""
-        length = len(words)
-        if length > MOST_CHARACTERS or not 0 < k <= MOST_RESULTS:
+        """None if the query needs the planner after all."""
+        spelt = self.spell(words)
+        if spelt is None or not 0 < k <= MOST_RESULTS:
             return None
-        answer, space, text, ids, scores = self._parts
-        text[:length] = words.encode()
+        answer, text, ids, scores = self._parts
+        space, length = self.space, len(spelt)
+        text[:length] = spelt
         count, size = answer(space, shape, length, 0, k, link_weight, correct)
         if count == NEEDS_STEMS:
             questions, stems = self._stemming
@@ -140,21 +168,29 @@ def answer_query(
     space: Space, shape: int, text: Array, stems: Array, k: int, link_weight: float, correct: bool
 ) -> tuple[int, int]:
     """Returns how many pages `space.best` has, or what is needed; and the size of `space.questions`."""
-    draft, tally = space.draft, space.draft.tallies[0]
+    draft, tally, slots = space.draft, space.draft.tallies[0], space.slots
     if shape != ANY_WORD and len(space.vocabulary.stemmers) > 1:
         return NEEDS_PLANNER, 0
-    rows = space.tokens.rows[: tokenize(text, 0, len(text), 0, tally.line_name > 0, space.tokens)]
-    asked, absent, wholes = look_up(space.tokens, rows, space.vocabulary, stems, space.slots, space.questions)
-    if asked:
-        return NEEDS_STEMS, asked
-    if shape == ONE_NAME:  # which is found where all of its words are
-        for number in range(len(rows)):
-            space.slots[number, TRAITS] |= ONLY_SCORES * (rows[number, ROLE] == WHOLE)
-    elif wholes or (absent and correct and shape != PHRASE):
-        return NEEDS_PLANNER, 0
     tally.clause_count = tally.neighbour_count = tally.word_count = 0
-    role = SUFFICIENT if shape == ANY_WORD else NEEDED
-    clause_count, neighbour_count, about_share = add_clauses(draft, rows, space.slots, 1.0, role)
+    role, share, start = SUFFICIENT if shape == ANY_WORD else NEEDED, 1.0, 0
+    while True:
+        end = start
+        while end < len(text) and text[end] != NEWLINE:
+            end += 1
+        rows = space.tokens.rows[: tokenize(text, start, end, 0, tally.line_name > 0, space.tokens)]
+        asked, absent, wholes = look_up(space.tokens, rows, space.vocabulary, stems, slots, space.questions)
+        if asked:
+            return NEEDS_STEMS, asked
+        if shape == ONE_NAME:  # which is found where all of its words are
+            for number in range(len(rows)):
+                slots[number, TRAITS] |= ONLY_SCORES * (rows[number, ROLE] == WHOLE)
+        elif wholes or (absent and correct and shape != PHRASE):
+            return NEEDS_PLANNER, 0
+        mark_runs(space.tokens.codes, rows, slots, space.chances, space.steps, False)
+        clause_count, neighbour_count, about_share = add_clauses(draft, rows, slots, share, role)
+        if end == len(text):
+            break
+        share, start = space.stand_in_share, end + 1
     entry = REJECT if shape == ANY_WORD else _write_program(space, rows, shape)
     if entry == _UNMATCHABLE:
         return 0, 0

@@ -1,8 +1,8 @@
 """Tells which tokens of a passage are the query's words."""
 
-from minisearch.index.keys import NO_KEY, find_hash, token_hash, word_hash
 from minisearch.kernel import Array, kernel
 from minisearch.search.cursors import SHOWN
+from minisearch.text.keys import NO_KEY, find_hash, token_hash, word_hash
 from minisearch.text.tokens import END, PART, POSITION, ROLE, START, Tokens
 
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minisearch.index.blocks import ANY_FORM
-from minisearch.index.keys import as_codes, key_table
 from minisearch.index.lexicon import stem_lines
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
@@ -37,6 +36,7 @@ from minisearch.search.weighing import (
 )
 from minisearch.text.analyser import Token, Tokenized, tokens_of
 from minisearch.text.function_words import FUNCTION_WORDS
+from minisearch.text.keys import as_codes, key_table
 from minisearch.text.tokens import WORD
 
 _NO_NEIGHBOURS = np.empty(0, NEIGHBOURS)

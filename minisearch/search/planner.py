@@ -9,7 +9,7 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
-from minisearch.search.chinese_words import mark_chinese_words
+from minisearch.search.chinese_words import NO_CHANCES, mark_runs, unbroken_words
 from minisearch.search.conditions import NOTHING, Among, Condition, InOrder, Not, all_of, any_of
 from minisearch.search.cursors import SHOWN, SUFFICIENT, Query
 from minisearch.search.filters import allowed_by
@@ -20,6 +20,8 @@ from minisearch.search.syntax import Filter, Group, Node, Pattern, Phrase, Words
 from minisearch.search.weighing import HAS_SYMBOL, IS_ABSENT, NO_CLAUSE, ONLY_SCORES, TRAITS
 from minisearch.search.wording import Thesaurus, respell, version_spellings
 from minisearch.text.analyser import Token, read_tokens
+from minisearch.text.chinese import MAY_BE_HAN
+from minisearch.text.readings import STEP
 from minisearch.text.tokens import PART, WHOLE, WORD
 
 # For a whole query. A filter takes a pass over the pages, and a pattern one over its words' postings.
@@ -110,7 +112,7 @@ class Planner:
             self.plan.corrections |= fixes
             text = respell(text, fixes)
             found = self.plan.look_up(text)
-        unbroken = [] if text.isascii() else self._mark_chinese(found)
+        unbroken = [] if text.isascii() else self._mark_chinese(text, found)
         if is_whole_query and not (found.has_wholes or unbroken or stand_ins):
             self.plan.add(text, found, share, SHOWN | SUFFICIENT)
             return NOTHING
@@ -125,14 +127,17 @@ class Planner:
     def _phrase(self, phrase: Phrase, share: float) -> Condition | None:
         found = self.plan.look_up(phrase.text)
         if not phrase.text.isascii():
-            self._mark_chinese(found)
+            self._mark_chinese(phrase.text, found)
         if not len(found.slots):
             return None
         return _in_order(self._add(phrase.text, found, share, is_exact=True), phrase.in_title)
 
-    def _mark_chinese(self, found: Found) -> list[range]:
-        weighs_words = self.plan.scales.scorer.straddling != 1
-        return mark_chinese_words(found.source.tokens(), found.slots, self._thesaurus.segmenter, weighs_words)
+    def _mark_chinese(self, text: str, found: Found) -> list[range]:
+        segmenter, (space, rows) = self._thesaurus.segmenter, found.source
+        chances = segmenter.chances if MAY_BE_HAN.search(text) else NO_CHANCES
+        user_words = segmenter.user_words
+        mark_runs(space.codes, rows, found.slots, chances, np.empty(len(rows) + 1, STEP), bool(user_words))
+        return list(unbroken_words(found.source.tokens(), found.slots, user_words)) if user_words else []
 
     def _add(self, text: str, found: Found, share: float, is_exact: bool) -> list[Slot]:
         self.plan.add(text, found, share, SHOWN if share else 0)

@@ -14,6 +14,7 @@ from minisearch.search.impacts import Impacts, prepare_impacts
 from minisearch.search.matching import mark_matches
 from minisearch.search.plan import Scales
 from minisearch.search.top import find_top, score_parts
+from minisearch.search.wording import Thesaurus
 
 Ranked = tuple[int, float, float]  # a document, its score and its text score
 
@@ -24,6 +25,7 @@ class Ground(NamedTuple):
     reader: Reader
     standings: Array
     scratch: ScratchKeeper
+    thesaurus: Thesaurus
 
     def matches(self, query: Query) -> Array:
         matches = np.zeros(self.reader.document_count, np.uint8)
@@ -49,7 +51,8 @@ class Ranker:
         """Made on first use: only `rank` needs its kernel, which is slow to compile."""
         if self.scorer.feedback or self.scorer.smoothing:
             return None
-        return Express(self.ground.reader, self.scales, self.impacts, self.ground.scratch)
+        reader, _, scratch, thesaurus = self.ground
+        return Express(reader, self.scales, self.impacts, scratch, thesaurus)
 
     def link_scale(self, query: Query) -> float:
         """The most that PageRank adds at a link weight of 1."""
@@ -61,7 +64,7 @@ class Ranker:
 
     def top(self, query: Query, link_score: float, count: int) -> list[Ranked]:
         """For a weighed query. `link_score` is what a page with a standing of 1 would gain."""
-        reader, _, scratch = self.ground
+        reader, scratch = self.ground.reader, self.ground.scratch
         best: Array = np.empty(min(count, reader.document_count), RESULT)
         find_top(reader.postings, self.impacts, query, scratch.for_query(query), link_score, best)
         ranked: list[Ranked] = best.tolist()
@@ -69,7 +72,7 @@ class Ranker:
 
     def parts(self, query: Query, document: int) -> Array:
         """Each clause's score, then each pair's."""
-        reader, _, scratch = self.ground
+        reader, scratch = self.ground.reader, self.ground.scratch
         parts = np.zeros(len(query.clauses) + len(query.neighbours))
         score_parts(reader.postings, self.impacts, query, scratch.for_query(query), document, parts)
         return parts

@@ -68,13 +68,13 @@ class Index:
         catalogue = reader.catalogue
         self._has_links = catalogue.link_count > 0
         choose_scorer(settings.scorer, settings)
-        self._thesaurus = Thesaurus(settings)
+        self._thesaurus = Thesaurus(settings, reader.lexicon)
         self._takes_words_as_typed = not (settings.synonyms or settings.pins)
         self._completer = Completer(reader)
         self._pins = {_pin_key(query): self._find_pinned(ids) for query, ids in settings.pins.items()}
         scratch = ScratchKeeper(reader.most_positions, widened(reader.lengths[TITLE_FIELD], np.int32))
         ranks = catalogue.pagerank if ranks is None else ranks
-        self._ground = Ground(reader, standings(ranks, self._has_links), scratch)
+        self._ground = Ground(reader, standings(ranks, self._has_links), scratch, self._thesaurus)
         self._vectors = PageVectors(reader)
         self._ranker = functools.lru_cache(_REMEMBERED_SCORERS)(
             functools.partial(_new_ranker, self._ground, settings)
@@ -98,7 +98,7 @@ class Index:
         Without `syntax`, quotes, signs and operators are text like any other.
         """
         ranker, weight = self._ranker(scorer), self._link_weight(link_weight)
-        if self._takes_words_as_typed and query.isascii() and ranker.express and type(k) is int:
+        if self._takes_words_as_typed and ranker.express and type(k) is int:
             simple = simple_shape(_limited(query), syntax)
             if simple:
                 found = ranker.express.rank(*simple, k, weight * ranker.scorer.link_scale, correct)

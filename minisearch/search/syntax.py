@@ -60,7 +60,7 @@ _LEXEME = re.compile(
     re.VERBOSE,
 )
 _SIMPLE_WORD = r"(?!(?:AND|OR|NOT)\b)[A-Za-z0-9]+"
-_ALL_SIGNED = re.compile(r"\+[A-Za-z0-9]+(?: \+[A-Za-z0-9]+)*")
+_ALL_SIGNED = re.compile(r"\+[A-Za-z0-9]+(?: +\+[A-Za-z0-9]+)*")
 _ALL_JOINED = re.compile(rf"{_SIMPLE_WORD}(?: AND {_SIMPLE_WORD})+")
 _ONE_NAME = re.compile(r"(?=.*[._])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)
 _ONE_PHRASE = re.compile(r'"[A-Za-z0-9 ]+"')
@@ -73,18 +73,22 @@ def is_plain(query: str) -> bool:
     return not _MAY_HAVE_SYNTAX.search(query)
 
 
+def is_bare(query: str) -> bool:
+    """Whether it is only words and spaces, without capitals. Most are, and this is the quickest test."""
+    return query.replace(" ", "").isalnum() and query.lower() == query
+
+
 def simple_shape(query: str, syntax: bool) -> tuple[int, str] | None:
     """The shape and the words of a query that needs no tree."""
-    if query.islower() and query.replace(" ", "").isalnum():  # most are, and this is the quickest test
+    if is_bare(query):
         return ANY_WORD, query
+    if syntax and _ALL_SIGNED.fullmatch(query):
+        return ALL_WORDS, query.replace("+", "")
+    if syntax and _ONE_PHRASE.fullmatch(query):
+        return PHRASE, query[1:-1]
     query = " ".join(query.split())  # as the planner does: a line break would keep words apart
     if not syntax:
         return ANY_WORD, query
-    opening = query[:1]
-    if opening == "+":
-        return (ALL_WORDS, query.replace("+", "")) if _ALL_SIGNED.fullmatch(query) else None
-    if opening == '"':
-        return (PHRASE, query[1:-1]) if _ONE_PHRASE.fullmatch(query) else None
     if _ONE_NAME.fullmatch(query):
         return ONE_NAME, query
     if is_plain(query):

@@ -6,7 +6,7 @@ the terms that have not led could not do that together. Common terms, and lists 
 lead: they are left to one sweep.
 """
 
-from minisearch.index.blocks import Postings
+from minisearch.index.blocks import Postings, row_count
 from minisearch.kernel import Array, helper, kernel
 from minisearch.search.candidates import Search, threshold
 from minisearch.search.cursors import COVERS, NEEDED, SUFFICIENT, Query, Scratch, holds, rewind
@@ -18,6 +18,9 @@ from minisearch.search.nearness import MOST_NEARNESS, nearness_score
 from minisearch.search.sweep import sweep
 
 _READS_PER_LOOK_UP = 4
+_FEW_MATCHES = 64
+_DECIDES = SUFFICIENT | NEEDED | COVERS
+_FIRST, _LISTED, _SKETCHED = range(3)  # the stages in which clauses take their turns
 
 
 @kernel
@@ -61,23 +64,40 @@ def score_parts(
 def _order_clauses(postings: Postings, impacts: Impacts, query: Query, cursors: Array) -> tuple[int, int]:
     """Returns how many clauses have no sketch and add to the score, and how many add to it in all."""
     listed = scoring = 0
+    is_narrow = _has_few_matches(postings, query)
     for number, clause in enumerate(query.clauses):
         if clause.weight > 0:
             prepare_cursor(postings, impacts, query, clause, cursors[number])
+            cursor = cursors[number]
+            cursor.stage = _SKETCHED if cursor.sketch else _LISTED
+            if is_narrow and clause.role & _DECIDES:
+                cursor.stage, cursor.sketch = _FIRST, 0
             turn = scoring
             while turn and _goes_before(cursors, number, cursors[turn - 1].clause):
                 cursors[turn].clause = cursors[turn - 1].clause
                 turn -= 1
             cursors[turn].clause = number
-            listed, scoring = listed + (not cursors[number].sketch), scoring + 1
+            listed, scoring = listed + (not cursor.sketch), scoring + 1
     return listed, scoring
+
+
+@helper
+def _has_few_matches(postings: Postings, query: Query) -> bool:
+    """Then the top may never fill, and every page of a term that only scores would be tried in vain."""
+    deciding = others = 0
+    for clause in query.clauses:
+        first, end = postings.term_blocks[clause.term], postings.term_blocks[clause.term + 1]
+        size = (end - first) * row_count(postings.data, postings.block_offsets[first])  # or a little less
+        deciding += size * (clause.role & _DECIDES != 0)
+        others += size * (clause.role & _DECIDES == 0)
+    return query.is_covered and deciding <= min(others, _FEW_MATCHES)
 
 
 @helper
 def _goes_before(cursors: Array, clause: int, other: int) -> bool:
     one, two = cursors[clause], cursors[other]
-    if (one.sketch > 0) != (two.sketch > 0):
-        return bool(two.sketch)
+    if one.stage != two.stage:
+        return bool(one.stage < two.stage)
     return bool(one.bound > two.bound or (one.bound == two.bound and clause < other))
 
 
@@ -107,7 +127,7 @@ def _is_worth_leading(search: Search, turn: int) -> bool:
     balance = 0
     for later in range(turn, search.listed):
         clause = clauses[cursors[later].clause]
-        if clause.role & NEEDED:
+        if clause.role & NEEDED or cursors[cursors[later].clause].stage == _FIRST:
             return True
         size = blocks[clause.term + 1] - blocks[clause.term]
         balance += size if later > turn else -size * _READS_PER_LOOK_UP * (search.listed - turn - 1)

@@ -7,7 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.keys import (
+from minisearch.kernel import Array, Record, helper, kernel
+from minisearch.ranking.formulas import about_share, idf
+from minisearch.search.nearness import NEAR
+from minisearch.text.characters import LOWER, UPPER
+from minisearch.text.keys import (
     FIRST_STEMMER,
     NO_KEY,
     WORD_MARK,
@@ -16,10 +20,6 @@ from minisearch.index.keys import (
     token_hash,
     word_hash,
 )
-from minisearch.kernel import Array, Record, helper, kernel
-from minisearch.ranking.formulas import about_share, idf
-from minisearch.search.nearness import NEAR
-from minisearch.text.characters import LOWER, UPPER
 from minisearch.text.tokens import (
     CHARACTER,
     END,

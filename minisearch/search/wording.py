@@ -1,15 +1,18 @@
 """What is known of words beyond the index: the site's synonyms and dictionary, and regional Chinese."""
 
+import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from minisearch.index.lexicon import Lexicon
 from minisearch.settings import Settings, read_text
 from minisearch.text.analyser import Token, fold_text, read_tokens
-from minisearch.text.chinese import HAN, Segmenter, regional_wordings
+from minisearch.text.chinese import HAN, Segmenter
+from minisearch.text.regions import regional_wordings
 from minisearch.text.stemming import stem
-from minisearch.text.tokens import CHARACTER, WHOLE, WORD
+from minisearch.text.tokens import CHARACTER, PAIR, WHOLE, WORD
 
 _SPACED_WORD = re.compile(r"(?:[^\W\u2e80-\ud7ff]|[\xad\u0300-\u036f\u200b-\u200d])+")
 _VERSION = re.compile(r"(?<![\w.])(v?)(\d+(?:\.\d+)+)(?!\.?\w)", re.IGNORECASE | re.ASCII)
@@ -27,7 +30,8 @@ def spine(tokens: Sequence[Token]) -> tuple[str, ...]:
 
 
 class Thesaurus:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, lexicon: Lexicon) -> None:
+        self._may_match = functools.cache(functools.partial(_has_every_pair, lexicon))
         dictionary = read_text(Path(settings.dictionary)) if settings.dictionary else ""
         self.segmenter = Segmenter(dictionary)
         self._others: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -38,7 +42,7 @@ class Thesaurus:
 
     def alternatives(self, text: str) -> list[tuple[range, str]]:
         """Each with the positions that it stands in for."""
-        regional = list(_regional_words(text)) if not text.isascii() and HAN.search(text) else []
+        regional = [] if text.isascii() or not HAN.search(text) else self.regional(text)
         words = spine(read_tokens(text)) if self._lengths else ()
         synonyms = [
             (range(start, start + length), other)
@@ -47,6 +51,14 @@ class Thesaurus:
             for other in self._others.get(words[start : start + length], ())
         ]
         return synonyms + [(range(0), other) for other in regional]
+
+    def regional(self, text: str) -> list[str]:
+        """The other region's words, less those that the site lacks."""
+        return list(filter(self._may_match, dict.fromkeys(regional_wordings(text))))
+
+
+def _has_every_pair(lexicon: Lexicon, wording: str) -> bool:
+    return all(lexicon.has(text) for text, _, role in read_tokens(wording) if role in (CHARACTER, PAIR))
 
 
 def version_spellings(text: str) -> list[str]:
@@ -57,17 +69,3 @@ def version_spellings(text: str) -> list[str]:
 def respell(query: str, corrections: Mapping[str, str]) -> str:
     """`corrections` is keyed by folded words."""
     return _SPACED_WORD.sub(lambda word: corrections.get(fold_text(word[0]), word[0]), query)
-
-
-def _regional_words(text: str) -> Iterator[str]:
-    """The stretch of each regional wording that differs from the query, if it is a word or more."""
-    others = set(map(fold_text, regional_wordings(text) - {text})) - {fold_text(text)}
-    words = spine(read_tokens(text)) if others else ()
-    for other in sorted({spine(read_tokens(wording)) for wording in others} - {words}):
-        start = next((at for at, pair in enumerate(zip(words, other, strict=False)) if pair[0] != pair[1]), 0)
-        tails = zip(reversed(words[start:]), reversed(other[start:]), strict=False)
-        end = len(other) - next((at for at, pair in enumerate(tails) if pair[0] != pair[1]), 0)
-        # 軟體 and 软件 differ in one character, which would match far too much alone.
-        start = max(0, min(start, end - 2))
-        if len(changed := other[start : max(end, start + 2)]) > 1:
-            yield "".join(word if HAN.match(word) else f" {word} " for word in changed)

@@ -3,18 +3,14 @@
 Folding one character at a time lets every token keep its place in the original text.
 """
 
-import contextlib
 import functools
-import hashlib
-import importlib.util
-import os
 import re
 import unicodedata
-from pathlib import Path
 
 import numpy as np
 
-from minisearch.kernel import CACHE_FOLDER, Array
+from minisearch.kernel import Array
+from minisearch.text.package_data import kept_table
 
 # What a character is to the tokeniser. The last three never survive folding.
 SEPARATOR, LOWER, UPPER, DIGIT, UNSPACED, IGNORED, EXPANDS, VOICING = range(8)
@@ -44,23 +40,7 @@ _PLAIN_LETTERS = str.maketrans(
 
 @functools.cache
 def folding_table() -> Array:
-    """The table takes most of a second to work out, so it is kept in the user's cache."""
-    recipe = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16]
-    # OpenCC's file stands in for its version, which would take longer to look up than the table to load.
-    opencc = importlib.util.find_spec("opencc")
-    installed = Path(opencc.origin).stat().st_mtime_ns if opencc and opencc.origin else 0
-    path = CACHE_FOLDER / f"folding-{unicodedata.unidata_version}-{recipe}-{installed}.npy"
-    table: Array
-    try:
-        table = np.load(path)
-    except (OSError, ValueError, EOFError):
-        table = _work_out_table()
-        with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(f".{os.getpid()}.npy")
-            np.save(draft, table)
-            draft.replace(path)
-    return table
+    return kept_table(f"folding-{unicodedata.unidata_version}", "opencc", _work_out_table)
 
 
 def _work_out_table() -> Array:

@@ -13,25 +13,18 @@ import warnings
 from itertools import accumulate
 from typing import Any
 
-from minisearch.kernel import CACHE_FOLDER
+import numpy as np
+
+from minisearch.kernel import CACHE_FOLDER, Array
 from minisearch.text.analyser import fold_text
-from minisearch.text.package_data import package_text
+from minisearch.text.keys import NO_KEY, as_codes, find_key
+from minisearch.text.package_data import kept_table, package_text
+from minisearch.text.readings import STEP, chance_table, read_words
 
 HAN = re.compile("[\u3400-\u9fff]")
+MAY_BE_HAN = re.compile("[^\0-\u2e7f]")  # once folded, as radicals and squared words are
 
 _loading = threading.Lock()
-
-
-@functools.cache
-def _converters() -> tuple[Any, ...]:
-    import opencc
-
-    return tuple(opencc.OpenCC(profile) for profile in ("tw2sp", "s2twp"))
-
-
-def regional_wordings(text: str) -> set[str]:
-    """`text` in the mainland's vocabulary and in Taiwan's: 記憶體 is 内存."""
-    return {converter.convert(text) for converter in _converters()}
 
 
 class Segmenter:
@@ -42,6 +35,11 @@ class Segmenter:
         self._dictionary = "\n".join(map(" ".join, entries))
         self.user_words = frozenset(entry[0] for entry in entries if entry)
 
+    @functools.cached_property
+    def chances(self) -> Array:
+        """The dictionary as `read_words` takes it."""
+        return _chances(self._dictionary)
+
     def words(self, text: str) -> list[str]:
         return list(self._loaded().cut(text))
 
@@ -51,8 +49,9 @@ class Segmenter:
 
     def word_ends(self, run: str) -> list[int]:
         """Where the `words` of a run of Chinese characters end, found faster."""
-        tokenizer = self._loaded()
-        ends = _likeliest_ends(run, tokenizer.FREQ, math.log(tokenizer.total))
+        steps = np.empty(len(run) + 1, STEP)
+        read_words(self.chances, as_codes(run), steps)
+        ends = steps["end"].tolist()
         found: list[int] = []
         start, size = 0, len(run)
         while start < size:
@@ -60,7 +59,7 @@ class Segmenter:
             if end == start + 1:
                 while end < size and ends[end] == end + 1:
                     end += 1
-                if end == start + 1 or tokenizer.FREQ.get(run[start:end]):
+                if end == start + 1 or self._is_listed(run[start:end]):
                     found += range(start + 1, end)
                 else:
                     found += [start + inner for inner in _guessed_ends(run[start:end])[:-1]]
@@ -73,6 +72,10 @@ class Segmenter:
         if word in self.user_words:
             return str(self._loaded().user_word_tag_tab.get(word, "nz"))
         return _tags().get(word, "nz")
+
+    def _is_listed(self, word: str) -> bool:
+        key = find_key(self.chances, as_codes(word))
+        return key != NO_KEY and bool(self.chances["log_chance"][key] > -math.inf)
 
     def _loaded(self) -> Any:
         with _loading:
@@ -92,14 +95,19 @@ def _tags() -> dict[str, str]:
     return dict(zip(words, map(sys.intern, tags), strict=True))
 
 
-@functools.lru_cache(4)
-def _tokenizer(dictionary: str) -> Any:
+@functools.cache
+def _jieba() -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # jieba's regular expressions and imports predate Python 3.12
         import jieba
 
     jieba.setLogLevel(logging.CRITICAL + 1)
-    tokenizer = jieba.Tokenizer()
+    return jieba
+
+
+@functools.lru_cache(4)
+def _tokenizer(dictionary: str) -> Any:
+    tokenizer = _jieba().Tokenizer()
     # By default jieba would unmarshal a file that anyone can write, from the shared temp folder.
     tokenizer.tmp_dir = str(CACHE_FOLDER)
     # jieba would read its cache a few bytes at a time, which takes three times as long.
@@ -111,28 +119,22 @@ def _tokenizer(dictionary: str) -> Any:
     return tokenizer
 
 
-def _likeliest_ends(run: str, counts: dict[str, int], log_total: float) -> list[int]:
-    """For each start, where the first word of the likeliest reading from there ends.
+def _chances_with(dictionary: str) -> Array:
+    with _loading:
+        tokenizer = _tokenizer(dictionary)
+    return chance_table(tokenizer.FREQ, tokenizer.total)
 
-    `counts` has a 0 for each prefix of a word that is not a word itself.
-    """
-    size, count_of, log = len(run), counts.get, math.log
-    likelihoods, ends = [0.0] * (size + 1), list(range(1, size + 1))
-    for start in range(size - 1, -1, -1):
-        best, end = -math.inf, start + 1
-        count = count_of(run[start])
-        while count is not None:
-            if count and (likelihood := log(count) - log_total + likelihoods[end]) >= best:
-                best, ends[start] = likelihood, end
-            end += 1
-            count = count_of(run[start:end]) if end <= size else None
-        likelihoods[start] = best if best > -math.inf else likelihoods[start + 1] - log_total
-    return ends
+
+@functools.lru_cache(4)
+def _chances(dictionary: str) -> Array:
+    if not dictionary:
+        return kept_table("jieba", "jieba", lambda: _chances_with(""))
+    table = _chances_with(dictionary)
+    table.flags.writeable = False  # like the kept one, or kernels would compile again
+    return table
 
 
 @functools.lru_cache(1 << 14)
 def _guessed_ends(characters: str) -> tuple[int, ...]:
     """Of the words that jieba's hidden Markov model finds in characters that make no listed word."""
-    from jieba import finalseg
-
-    return tuple(accumulate(map(len, finalseg.cut(characters))))
+    return tuple(accumulate(map(len, _jieba().finalseg.cut(characters))))

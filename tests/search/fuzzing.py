@@ -30,6 +30,7 @@ from tests.search.random_site import QUERY_KINDS, WORDS, words
 SIZES = (1, 63, 64, 65, 4096, 4097, 20_000)  # about the edges of a chunk, and of a chunk of chunks
 _RARE_WORDS = ["".join(letters) for letters in itertools.product("cfhlnrstv", "aeiou", "dmrtz", "aeo")]
 _CHINESE = "篮球 比赛 教练 球队 勒布朗 数据库 管理 的 记忆体 得分".split()  # noqa: SIM905
+_CHINESE += ["内存", "数据", "资料", "文件", "档案", "軟體", "软件", "⽂", "㍿"]
 _JUNK = [*test_junk.SYNTAX, *test_junk.FIELDS, *test_junk.UNICODE, *test_junk.WORDS, *WORDS[:30], "\ud800"]
 _SHARES = ("about", "nearness", "line_name", "whole", "straddling", "function_word", "stand_in")
 

@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 import minisearch
+from minisearch.settings import Settings
 from minisearch.text.analyser import fold_text, read_tokens
 from minisearch.text.function_words import FUNCTION_WORDS
 from minisearch.text.tokens import TOKENS_PER_BYTE
@@ -129,6 +130,44 @@ def chinese(index_texts):
 
 def test_a_chinese_question_finds_its_answer_first(chinese):
     assert ranked(chinese, "如何配置网络")[0] == "network"
+
+
+def test_a_question_with_no_known_pair_is_answered_by_its_lone_characters(index_texts):
+    index = index_texts({"cat": "这只猫很可爱", "and": "天和地", "net": "网上的联络"})
+    assert ranked(index, "猫和狗") == ["cat"]
+    assert ranked(index, "网络和狗") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("鼠标", {"mouse"}),
+        ("滑鼠", {"mouse"}),
+        ("鼠标和打印机", {"mouse", "printer"}),
+        ("打印机", {"printer"}),  # 印表机, not its scattered pairs
+        ("指定菜单", set()),  # nor a pair that straddles 指定 and 选单
+        ("程序", {"program"}),
+        ("司法程序", set()),
+    ],
+)
+def test_each_regional_word_finds_the_other_regions_whole_word(index_texts, query, expected):
+    texts = {
+        "mouse": "滑鼠",
+        "printer": "印表機",
+        "apart": "列印表格的機器",
+        "choice": "決定選擇",
+        "program": "程式",
+    }
+    index = index_texts(texts)
+    assert found(index, query) == {hit.id for hit in index.search(query).hits} == expected
+
+
+def test_a_word_of_the_users_dictionary_matches_only_whole(index_texts, tmp_path):
+    (tmp_path / "words.txt").write_text("海獭保护区\n", encoding="utf-8")
+    texts = {"whole": "海獭保护区开放", "part": "保护环境", "visit": "欢迎参观"}
+    index = index_texts(texts, Settings(dictionary=str(tmp_path / "words.txt")))
+    assert found(index, "参观海獭保护区") == {"whole", "visit"}
+    assert found(index_texts(texts), "参观海獭保护区") == set(texts)
 
 
 def test_a_chinese_word_does_not_match_its_scattered_characters(chinese):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minisearch.index.keys import as_codes
 from minisearch.kernel import Array
 from minisearch.keywords.extraction.background import Background
 from minisearch.keywords.extraction.phrases import (
@@ -18,6 +17,7 @@ from minisearch.keywords.extraction.phrases import (
 )
 from minisearch.keywords.extraction.wording import Wording
 from minisearch.text.chinese import HAN
+from minisearch.text.keys import as_codes
 from minisearch.text.tokens import SPACE
 
 _BREAK, _SPACE, _LETTER, _HAN = range(4)

@@ -13,6 +13,7 @@ from minisearch.text.tokens import MAX_TOKEN_CHARACTERS, NEWLINE
 
 WORD_MARK, STEM_MARK, FIRST_STEMMER = 0x1F, 0x1E, ord("A")
 NO_KEY = -1
+EMPTY_HASH = 0x1B873593
 
 # `forms` has the bits of the term's forms that count as this exact word.
 KEY = np.dtype([("hash", "i8"), ("term", "i4"), ("forms", "u1")])
@@ -28,10 +29,17 @@ def as_codes(text: str) -> Array:
 def key_table(keys: Sequence[str], terms: Array, forms: Array) -> Array:
     table = np.empty(len(keys), KEY)
     table["term"], table["forms"] = terms, forms
+    return hash_table(keys, table)
+
+
+def hash_table(keys: Sequence[str], table: Array) -> Array:
+    """`table` has a row for each key. Returns the rows with their `hash` filled in, and in its order."""
+    hashes = np.empty(len(keys), np.int64)
     for start in range(0, len(keys), _KEYS_AT_ONCE):
         end = start + _KEYS_AT_ONCE
-        _hash_lines(as_codes("\n".join([*keys[start:end], ""])), table[start:end])
-    ordered: Array = table[np.argsort(table["hash"])]
+        _hash_lines(as_codes("\n".join([*keys[start:end], ""])), hashes[start:end])
+    table["hash"] = hashes
+    ordered: Array = table[np.argsort(hashes)]
     return ordered
 
 
@@ -44,7 +52,7 @@ def extend_hash(value: int, code: int) -> int:
 
 @helper
 def hash_codes(codes: Array) -> int:
-    value = 0x1B873593
+    value = EMPTY_HASH
     for code in codes:
         value = extend_hash(value, code)
     return value
@@ -92,9 +100,9 @@ def find_terms(table: Array, lines: Array, terms: Array) -> None:
 
 
 @kernel
-def _hash_lines(codes: Array, table: Array) -> None:
+def _hash_lines(codes: Array, hashes: Array) -> None:
     start = number = 0
     for at, code in enumerate(codes):
         if code == NEWLINE:
-            table[number].hash = hash_codes(codes[start:at])
+            hashes[number] = hash_codes(codes[start:at])
             start, number = at + 1, number + 1
