@@ -134,9 +134,14 @@ class Contest:
         for origin, texts in self.chinese.items():
             engines = [lambda text: self.peer_rank(segmented(text)), *ours]
             self.report(f"Chinese, {origin}", *mean_microseconds(engines, texts))
-        texts = list(map(" ".join, self.english["sampled"][:100]))
-        theirs, ours_with_snippets = mean_microseconds([self.peer_search, self.index.search], texts, 3)
-        self.report("ten snippets and a total", theirs, None, ours_with_snippets)
+
+    def snippets(self) -> None:
+        engines = [lambda text: self.peer_search(segmented(text)), self.index.search]
+        english = list(map(" ".join, self.english["sampled"]))
+        for language, texts in (("English", english), ("Chinese", self.chinese.get("sampled"))):
+            if texts:
+                theirs, ours = mean_microseconds(engines, texts[:100], 3)
+                self.report(f"ten snippets and a total, {language}", theirs, None, ours)
 
     def batches(self) -> None:
         """bm25s keeps its default of dropping stop words, and has the better of one thread and all."""
@@ -184,6 +189,7 @@ def main(names: list[str]) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             contest = Contest(name, Path(scratch))
             contest.single_queries()
+            contest.snippets()
             contest.batches()
             contest.typing()
 

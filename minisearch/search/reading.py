@@ -11,6 +11,8 @@ from minisearch.page import CODE, CONTENT_BIT, DEFINITION, ENTRY, HEADING, MAIN_
 from minisearch.search.order import highest
 from minisearch.search.results import Block, PageLink, PageView
 from minisearch.search.snippets import Highlighter, character_spans
+from minisearch.text.analyser import as_array
+from minisearch.text.tokens import START
 
 MAX_LISTED_LINKS = 100
 _KINDS = {
@@ -52,12 +54,13 @@ def _strongest(catalogue: Catalogue, documents: Array) -> list[PageLink]:
 def _blocks(content: list[Stretch], highlighter: Highlighter) -> Iterator[Block]:
     for position, stored in content:
         lines = [line.partition(b"\t") for line in stored[:-1].split(b"\n")]
-        matches = highlighter.matches(b"\n".join(line[1:] for line, _, _ in lines), position)
-        starts = [match[0] for match in matches]
-        offset = 0
+        text = as_array(b"\n".join(line[1:] for line, _, _ in lines))
+        matches = highlighter.matches(text, position)
+        starts, offset = matches[:, START].tolist(), 0
         for line, _, fragment in lines:
-            own = matches[bisect.bisect_left(starts, offset) : bisect.bisect_left(starts, offset + len(line))]
-            spans = character_spans(line[1:], own, origin=offset)
+            end = offset + len(line) - 1
+            first, last = bisect.bisect_left(starts, offset), bisect.bisect_left(starts, end)
+            spans = character_spans(text, matches[first:last], offset, end) if first < last else []
             kind = _KINDS[line[0] | CONTENT_BIT]  # a page that is all furniture is indexed as content
             yield Block(kind, line[1:].decode().replace("\r", "\n"), fragment.decode(), spans)
-            offset += len(line)
+            offset = end + 1
