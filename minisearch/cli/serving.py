@@ -124,13 +124,15 @@ def _index_of(sources: Sequence[str], base_url: str, path: Path | None) -> Itera
     with contextlib.ExitStack() as cleanup:
         cleanup.callback(signal.signal, signal.SIGTERM, previous)
         if sources:
+            from minisearch.search.precompiling import compiling_meanwhile
+
             if path is None:
                 path = (
                     Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="minisearch-"))) / "index"
                 )
             started = time.perf_counter()
             described = [minisearch.Source(source, base_url) for source in sources]
-            with progress_bar() as progress:
+            with compiling_meanwhile(), progress_bar() as progress:
                 report = minisearch.build_index(described, path, progress=progress)
             click.echo(summary(report, time.perf_counter() - started), err=True)
         yield path or DEFAULT_INDEX
