@@ -104,7 +104,7 @@ def test_a_folder_of_other_files_is_refused_and_untouched(site, tmp_path, theirs
 
 
 def test_a_name_that_the_system_refuses_is_reported(site, tmp_path):
-    with pytest.raises(StorageError, match="Cannot write"):
+    with pytest.raises(StorageError, match="File name too long"):
         minisearch.build_index(site, tmp_path / ("x" * 300))
 
 
