@@ -7,19 +7,20 @@ import numpy as np
 from minisearch.kernel import Array, helper, kernel
 from minisearch.search.weighing import FIRST_LANGUAGE, IS_FUNCTION_WORD, ONLY_SCORES, STRADDLES, TRAITS
 from minisearch.text.analyser import Token
+from minisearch.text.chinese import FIRST_HAN, LAST_HAN
 from minisearch.text.keys import NO_KEY
 from minisearch.text.readings import WORD_CHANCE, read_words
 from minisearch.text.tokens import CHARACTER, PAIR, ROLE, START
 
 NO_CHANCES = np.frombuffer(b"", WORD_CHANCE)  # enough for a query without a Chinese character
-_FIRST_HAN, _LAST_HAN = 0x3400, 0x9FFF
+SHORTEST_POSSIBLE, SHORTEST_USUAL = 3, 4  # runs to split: three characters are usually one word
 
 
 @kernel
-def mark_runs(codes: Array, rows: Array, slots: Array, chances: Array, steps: Array, is_eager: bool) -> None:
+def mark_runs(codes: Array, rows: Array, slots: Array, chances: Array, steps: Array, shortest: int) -> None:
     """Set the tokens' traits: within a run, pairs decide what matches and characters only add to the score.
 
-    A run of three characters is usually one word, so it is split only if `is_eager` or if it finds nothing.
+    A run is split into words if it is no shorter than `shortest`, or if the site has none of its pairs.
     """
     first = 0
     while first < len(rows):
@@ -30,8 +31,8 @@ def mark_runs(codes: Array, rows: Array, slots: Array, chances: Array, steps: Ar
             is_unknown &= slots[last + 1, FIRST_LANGUAGE] == NO_KEY
             last += 2
         run = codes[rows[first, START] : rows[last, START] + 1]
-        is_long = len(run) > (2 if is_eager or is_unknown else 3)
-        if is_long and len(chances) and _FIRST_HAN <= run[0] <= _LAST_HAN:
+        is_long = len(run) >= (SHORTEST_POSSIBLE if is_unknown else shortest)
+        if is_long and len(chances) and FIRST_HAN <= run[0] <= LAST_HAN:
             read_words(chances, run, steps)
             _mark_words(slots[first : last + 1], steps[: len(run)], is_unknown)
         first = last + 1
@@ -41,11 +42,13 @@ def mark_runs(codes: Array, rows: Array, slots: Array, chances: Array, steps: Ar
 def _mark_words(slots: Array, steps: Array, is_unknown: bool) -> None:
     start = 0
     while start < len(steps):
-        end = steps[start].end
-        # Lone characters side by side are most often a word that the dictionary lacks.
-        if end < len(steps) and not (_is_lone(slots, steps, start) and _is_lone(slots, steps, end)):
+        end, is_lone = steps[start].end, _is_lone(slots, steps, start)
+        # Lone characters side by side are most often a name, or a word that the dictionary lacks.
+        while is_lone and end < len(steps) and _is_lone(slots, steps, end):
+            end += 1
+        if end < len(steps):
             slots[2 * end - 1, TRAITS] |= STRADDLES
-        if is_unknown and _is_lone(slots, steps, start):
+        if is_unknown and is_lone and end == start + 1:
             slots[2 * start, TRAITS] &= ~ONLY_SCORES  # 猫和狗 has no pair in common with a page about 猫
         start = end
 

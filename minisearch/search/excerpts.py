@@ -1,7 +1,7 @@
 """Chooses the stretch of a passage to quote."""
 
 from minisearch.kernel import Array, helper, kernel
-from minisearch.search.highlights import CLAUSE, continues_character, join_spans
+from minisearch.search.highlights import OF_CLAUSE, continues_character, join_spans
 from minisearch.text.tokens import END, NEWLINE, SPACE, START
 
 SNIPPET_BYTES = 240
@@ -24,7 +24,7 @@ def choose_excerpt(
     while in_heading < len(matches) and matches[in_heading, START] < body:
         in_heading += 1
     for number in range(in_heading):
-        if not _has_clause(matches[in_heading:], matches[number, CLAUSE]):
+        if not _has_clause(matches[in_heading:], matches[number, OF_CLAUSE]):
             body = 0
     quoted = matches[in_heading if body else 0 :]
     start = _opening(text, body, _densest(quoted, clauses) if len(quoted) else body)
@@ -41,7 +41,7 @@ def _densest(matches: Array, clauses: Array) -> int:
         stretch, worth = matches[first : first + _MOST_MATCHES_WEIGHED], 0.0
         limit = stretch[0, START] + _STRETCH_BYTES
         for number in range(len(stretch)):
-            clause = stretch[number, CLAUSE]
+            clause = stretch[number, OF_CLAUSE]
             if stretch[number, END] <= limit and not _has_clause(stretch[:number], clause):
                 worth += clauses[clause].weight
         if worth > best * _CLEARLY_MORE:
@@ -52,7 +52,7 @@ def _densest(matches: Array, clauses: Array) -> int:
 @helper
 def _has_clause(matches: Array, clause: int) -> bool:
     number = 0
-    while number < len(matches) and matches[number, CLAUSE] != clause:
+    while number < len(matches) and matches[number, OF_CLAUSE] != clause:
         number += 1
     return number < len(matches)
 

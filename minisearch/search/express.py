@@ -15,7 +15,7 @@ from minisearch.index.lexicon import stem_lines
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array, helper, kernel, without_type_checks
 from minisearch.pinning import Pinned, unpin
-from minisearch.search.chinese_words import NO_CHANCES, mark_runs
+from minisearch.search.chinese_words import NO_CHANCES, SHORTEST_USUAL, mark_runs
 from minisearch.search.conditions import ACCEPT, HAS_PHRASE, REJECT
 from minisearch.search.cursors import (
     CLAUSE,
@@ -173,7 +173,7 @@ def answer_query(
         return NEEDS_PLANNER, 0
     tally.clause_count = tally.neighbour_count = tally.word_count = 0
     role, share, start = SUFFICIENT if shape == ANY_WORD else NEEDED, 1.0, 0
-    while True:
+    while True:  # only ANY_WORD has more lines than one, and those have nothing to stem
         end = start
         while end < len(text) and text[end] != NEWLINE:
             end += 1
@@ -186,7 +186,7 @@ def answer_query(
                 slots[number, TRAITS] |= ONLY_SCORES * (rows[number, ROLE] == WHOLE)
         elif wholes or (absent and correct and shape != PHRASE):
             return NEEDS_PLANNER, 0
-        mark_runs(space.tokens.codes, rows, slots, space.chances, space.steps, False)
+        mark_runs(space.tokens.codes, rows, slots, space.chances, space.steps, SHORTEST_USUAL)
         clause_count, neighbour_count, about_share = add_clauses(draft, rows, slots, share, role)
         if end == len(text):
             break

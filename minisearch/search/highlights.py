@@ -8,7 +8,7 @@ from minisearch.text.keys import NO_KEY, find_hash, token_hash, word_hash
 from minisearch.text.tokens import END, PART, POSITION, ROLE, START, Tokens, tokenize
 
 # A match is a token's row, but with START and END in bytes of the text, and its clause for its role.
-CLAUSE = ROLE
+OF_CLAUSE = ROLE
 SPAN = np.dtype([("start", "i4"), ("end", "i4")])  # in characters
 
 
@@ -46,7 +46,7 @@ def _insert(matches: Array, count: int, start: int, end: int, position: int, cla
             matches[place, column] = matches[place - 1, column]
         place -= 1
     matches[place, START], matches[place, END] = start, end
-    matches[place, POSITION], matches[place, CLAUSE] = position, clause
+    matches[place, POSITION], matches[place, OF_CLAUSE] = position, clause
 
 
 @kernel

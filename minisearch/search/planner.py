@@ -9,7 +9,13 @@ import numpy as np
 from minisearch.errors import UsageError
 from minisearch.index.reader import Reader
 from minisearch.kernel import Array
-from minisearch.search.chinese_words import NO_CHANCES, mark_runs, unbroken_words
+from minisearch.search.chinese_words import (
+    NO_CHANCES,
+    SHORTEST_POSSIBLE,
+    SHORTEST_USUAL,
+    mark_runs,
+    unbroken_words,
+)
 from minisearch.search.conditions import NOTHING, Among, Condition, InOrder, Not, all_of, any_of
 from minisearch.search.cursors import SHOWN, SUFFICIENT, Query
 from minisearch.search.filters import allowed_by
@@ -136,7 +142,8 @@ class Planner:
         segmenter, (space, rows) = self._thesaurus.segmenter, found.source
         chances = segmenter.chances if MAY_BE_HAN.search(text) else NO_CHANCES
         user_words = segmenter.user_words
-        mark_runs(space.codes, rows, found.slots, chances, np.empty(len(rows) + 1, STEP), bool(user_words))
+        shortest = SHORTEST_POSSIBLE if user_words else SHORTEST_USUAL
+        mark_runs(space.codes, rows, found.slots, chances, np.empty(len(rows) + 1, STEP), shortest)
         return list(unbroken_words(found.source.tokens(), found.slots, user_words)) if user_words else []
 
     def _add(self, text: str, found: Found, share: float, is_exact: bool) -> list[Slot]:

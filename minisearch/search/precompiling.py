@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import multiprocessing
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,7 +20,10 @@ from minisearch.workers import WorkerDiedError, core_count, local_workers
 @contextlib.contextmanager
 def compiling_meanwhile() -> Iterator[None]:
     """Another process leaves them in the kernel cache. If they are there already, it is soon done."""
-    with contextlib.closing(local_workers(min(2, core_count()), lambda: None)) as workers:
+    if core_count() == 1:
+        yield
+        return
+    with contextlib.closing(local_workers(2, warm_up=lambda: None)) as workers:
         wait = workers.submit(_compile_quietly, None)
         yield
         with contextlib.suppress(WorkerDiedError):  # the first search will compile them instead
@@ -29,9 +31,8 @@ def compiling_meanwhile() -> Iterator[None]:
 
 
 def _compile_quietly(_: None) -> None:
-    if multiprocessing.parent_process():  # whose build gives the notice
-        logging.getLogger("minisearch").disabled = True
-        compile_ranking()
+    logging.getLogger("minisearch").disabled = True  # the build gives the notice
+    compile_ranking()
 
 
 def compile_ranking() -> None:

@@ -11,7 +11,7 @@ from minisearch.kernel import Array, Function, without_type_checks
 from minisearch.search.conditions import InOrder
 from minisearch.search.cursors import Query, Scratch
 from minisearch.search.excerpts import SNIPPET_BYTES, choose_excerpt
-from minisearch.search.highlights import CLAUSE, SPAN, find_matches, join_spans
+from minisearch.search.highlights import OF_CLAUSE, SPAN, find_matches, join_spans
 from minisearch.search.passages import score_passages
 from minisearch.search.results import Section, Span
 from minisearch.text.analyser import as_array, space_for
@@ -125,7 +125,7 @@ class Highlighter:
 
 
 def _only_in_phrases(matches: Array, phrases: Sequence[InOrder]) -> Array:
-    found = list(zip(matches[:, CLAUSE].tolist(), matches[:, POSITION].tolist(), strict=True))
+    found = list(zip(matches[:, OF_CLAUSE].tolist(), matches[:, POSITION].tolist(), strict=True))
     present, wanted = set(found), set()
     for clauses, positions, _ in phrases:
         for start in (position - positions[0] for clause, position in present if clause == clauses[0]):

@@ -83,7 +83,10 @@ def _order_clauses(postings: Postings, impacts: Impacts, query: Query, cursors: 
 
 @helper
 def _has_few_matches(postings: Postings, query: Query) -> bool:
-    """Then the top may never fill, and every page of a term that only scores would be tried in vain."""
+    """Whether the terms that decide what matches have few pages, and fewer than those that only score.
+
+    The top may then never fill, so unless they lead, every page of the others would be tried in vain.
+    """
     deciding = others = 0
     for clause in query.clauses:
         first, end = postings.term_blocks[clause.term], postings.term_blocks[clause.term + 1]

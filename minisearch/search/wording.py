@@ -9,7 +9,7 @@ from pathlib import Path
 from minisearch.index.lexicon import Lexicon
 from minisearch.settings import Settings, read_text
 from minisearch.text.analyser import Token, fold_text, read_tokens
-from minisearch.text.chinese import HAN, Segmenter
+from minisearch.text.chinese import MAY_BE_HAN, Segmenter
 from minisearch.text.regions import regional_wordings
 from minisearch.text.stemming import stem
 from minisearch.text.tokens import CHARACTER, PAIR, WHOLE, WORD
@@ -42,7 +42,7 @@ class Thesaurus:
 
     def alternatives(self, text: str) -> list[tuple[range, str]]:
         """Each with the positions that it stands in for."""
-        regional = [] if text.isascii() or not HAN.search(text) else self.regional(text)
+        regional = self.regional(text) if MAY_BE_HAN.search(text) else []
         words = spine(read_tokens(text)) if self._lengths else ()
         synonyms = [
             (range(start, start + length), other)

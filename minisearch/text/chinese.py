@@ -21,8 +21,12 @@ from minisearch.text.keys import NO_KEY, as_codes, find_key
 from minisearch.text.package_data import kept_table, package_text
 from minisearch.text.readings import STEP, chance_table, read_words
 
-HAN = re.compile("[\u3400-\u9fff]")
-MAY_BE_HAN = re.compile("[^\0-\u2e7f]")  # once folded, as radicals and squared words are
+FIRST_HAN, LAST_HAN = 0x3400, 0x9FFF
+HAN = re.compile(f"[{FIRST_HAN:c}-{LAST_HAN:c}]")
+# With what may fold to one: radicals, circled and squared words, and rare variants.
+MAY_BE_HAN = re.compile(
+    "[\u2e80-\u2fdf\u3038-\u303a\u3190-\u9fff\uf900-\ufaff\U0001f200-\U0001f2ff\U00020000-\U00032fff]"
+)
 
 _loading = threading.Lock()
 

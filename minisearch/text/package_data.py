@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import importlib.util
+import os
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -35,8 +36,18 @@ def kept_table(name: str, package: str, work_out: Callable[[], Array]) -> Array:
     table = work_out()
     table.flags.writeable = False
     with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{uuid.uuid4().hex}.npy")
-        np.save(draft, table)
-        draft.replace(path)
+        _save(table, path)
     return table
+
+
+def _save(table: Array, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{uuid.uuid4().hex}")
+    try:
+        with draft.open("wb") as file:
+            np.save(file, table)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

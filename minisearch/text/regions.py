@@ -16,7 +16,7 @@ _TRIE_OPENING = b"We love Marisa."
 def regional_wordings(text: str) -> Iterator[str]:
     """The other region's word, folded, for each such word of `text`. The longest at a place counts."""
     others, words_by_opening = _wordings()
-    read = 0
+    text, read = text.lower(), 0  # a few have a letter, like U盘
     for start in range(len(text) - 1):
         if text[start : start + 2] in words_by_opening and start >= read:
             for word in words_by_opening[text[start : start + 2]]:
@@ -43,7 +43,8 @@ def _work_out_pairs() -> Array:
     for listing, profile, is_mainland in (("TWPhrases", "s2twp", True), ("TWPhrasesRev", "tw2sp", False)):
         for word, converted in _conversions(listing, profile):
             folded, other = fold_text(word), fold_text(converted)
-            spellings = {word, folded} if is_mainland else {word}  # all are listed in Traditional script
+            # All are listed in Traditional script.
+            spellings = {word.lower(), folded} if is_mainland else {word.lower()}
             pairs |= {(spelling, other if other != folded else "") for spelling in spellings}
     return np.array(sorted(pairs))
 

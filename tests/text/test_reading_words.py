@@ -7,6 +7,8 @@ import pytest
 import minisearch
 from minisearch.settings import Settings
 from minisearch.text.analyser import fold_text, read_tokens
+from minisearch.text.characters import TABLE_CHARACTERS
+from minisearch.text.chinese import HAN, MAY_BE_HAN
 from minisearch.text.function_words import FUNCTION_WORDS
 from minisearch.text.tokens import TOKENS_PER_BYTE
 from tests.sites import found, marked, page, ranked
@@ -136,6 +138,7 @@ def test_a_question_with_no_known_pair_is_answered_by_its_lone_characters(index_
     index = index_texts({"cat": "这只猫很可爱", "and": "天和地", "net": "网上的联络"})
     assert ranked(index, "猫和狗") == ["cat"]
     assert ranked(index, "网络和狗") == []
+    assert ranked(index, "王猫丰") == []  # a name
 
 
 @pytest.mark.parametrize(
@@ -146,6 +149,7 @@ def test_a_question_with_no_known_pair_is_answered_by_its_lone_characters(index_
         ("鼠标和打印机", {"mouse", "printer"}),
         ("打印机", {"printer"}),  # 印表机, not its scattered pairs
         ("指定菜单", set()),  # nor a pair that straddles 指定 and 选单
+        ("U盘", {"stick"}),
         ("程序", {"program"}),
         ("司法程序", set()),
     ],
@@ -157,6 +161,7 @@ def test_each_regional_word_finds_the_other_regions_whole_word(index_texts, quer
         "apart": "列印表格的機器",
         "choice": "決定選擇",
         "program": "程式",
+        "stick": "隨身碟",
     }
     index = index_texts(texts)
     assert found(index, query) == {hit.id for hit in index.search(query).hits} == expected
@@ -205,6 +210,12 @@ def test_no_character_gives_more_tokens_than_there_is_room_for():
     expanding = [each for each in map(chr, range(0x80, 0x20000)) if unicodedata.decomposition(each)]
     densest = max(len(read_tokens(each * 8)) / len(each.encode() * 8) for each in expanding)
     assert 2 < densest <= TOKENS_PER_BYTE
+
+
+def test_whatever_folds_to_chinese_is_known_before_folding():
+    others = [each for each in map(chr, range(TABLE_CHARACTERS)) if not MAY_BE_HAN.match(each)]
+    assert not HAN.search(fold_text(" ".join(others)))
+    assert {*"😀한カ，"} <= set(others)
 
 
 def test_function_words_are_listed_as_the_tokeniser_folds_them():
