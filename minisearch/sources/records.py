@@ -98,9 +98,11 @@ def _cut_lines(file: io.TextIOWrapper) -> Iterator[str]:
 def list_records(path: Path, source_number: int) -> Iterator[RecordLine]:
     number, found = 0, False
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            encoding = json.detect_encoding(file.peek(4)[:4])
-            for number, line in enumerate(_cut_lines(io.TextIOWrapper(file, encoding)), 1):
+        with (
+            gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file,
+            io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])) as text,
+        ):
+            for number, line in enumerate(_cut_lines(text), 1):
                 if line:
                     found = True
                     yield RecordLine(f"{path.name}, line {number}", line, source_number)
