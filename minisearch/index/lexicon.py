@@ -2,7 +2,7 @@
 
 import codecs
 import functools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -87,7 +87,7 @@ def letter_sets(words: Sequence[str]) -> Array:
 
 def write_lexicon(folder: Path, words: Forms, uses: Array) -> None:
     _write_keys(folder, words)
-    listed: Counter[str] = Counter()
+    listed: defaultdict[str, int] = defaultdict(int)
     for key, count in zip(words.keys, uses.tolist(), strict=True):
         if _WORD_MARK in key:
             listed[key[:-2]] += count
@@ -103,7 +103,7 @@ def _write_keys(folder: Path, words: Forms) -> None:
     save_arrays(folder, keys=key_table(keys, np.append(words.terms, stemmed), forms))
 
 
-def _write_words(folder: Path, uses: Counter[str]) -> None:
+def _write_words(folder: Path, uses: dict[str, int]) -> None:
     trie = marisa_trie.Trie(uses)
     (folder / _TRIE).write_bytes(trie.tobytes())
     words = list(map(trie.restore_key, range(len(trie))))

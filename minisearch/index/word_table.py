@@ -10,7 +10,7 @@ from minisearch.text.keys import extend_hash, hash_codes
 from minisearch.text.tokens import MAX_TOKEN_CHARACTERS, NEWLINE
 
 UNSTEMMED = -1
-_WORD = np.dtype([(name, np.int32) for name in ("start", "length", "stemmer", "uses")])
+_WORD = np.dtype([("hash", "i8"), ("stemmer", "i4"), ("uses", "i4")])
 _WORD_COUNT, _SPELT = range(2)
 
 
@@ -46,21 +46,17 @@ def has_room(table: WordTable, more_words: int) -> bool:
 @helper
 def number_word(table: WordTable, text: Array, start: int, end: int, stemmer: int) -> int:
     codes = text[start : min(end, start + MAX_TOKEN_CHARACTERS)]
-    slot = extend_hash(hash_codes(codes), stemmer) & (len(table.slots) - 1)
+    hashed = extend_hash(hash_codes(codes), stemmer)
+    slot = hashed & (len(table.slots) - 1)
     while table.slots[slot]:
         number: int = table.slots[slot] - 1
-        word = table.words[number]
-        if word.length == len(codes) and word.stemmer == stemmer:
-            difference = 0
-            for at, code in enumerate(codes):
-                difference |= code ^ table.spellings[word.start + at]
-            if not difference:
-                return number
+        if table.words[number].hash == hashed:  # as in an index, 63 bits tell words apart
+            return number
         slot = (slot + 1) & (len(table.slots) - 1)
     number, spelt = int(table.totals[_WORD_COUNT]), table.totals[_SPELT]
     table.totals[_WORD_COUNT] = table.slots[slot] = number + 1
     word = table.words[number]
-    word.start, word.length, word.stemmer, word.uses = spelt, len(codes), stemmer, 0
+    word.hash, word.stemmer, word.uses = hashed, stemmer, 0
     for at, code in enumerate(codes):
         table.spellings[spelt + at] = code
     table.spellings[spelt + len(codes)] = NEWLINE
