@@ -118,8 +118,9 @@ class Express(threading.local):
     def spell(self, words: str) -> bytes | None:
         """The query as `answer_query` takes it. None if it needs the planner."""
         if not words.isascii() and MAY_BE_HAN.search(words):
-            segmenter, stand_ins = self._thesaurus.segmenter, self._thesaurus.regional(words)
-            if segmenter.user_words or not all(map(_ONE_TERM.fullmatch, stand_ins)):
+            segmenter, regional = self._thesaurus.segmenter, self._thesaurus.regional(words)
+            stand_ins = [text for text, share, _ in regional if share == 1 and _ONE_TERM.fullmatch(text)]
+            if segmenter.user_words or len(stand_ins) < len(regional):
                 return None
             if self.space.content.chances is NO_CHANCES:
                 self.space = Pinned.of(self.space.content._replace(chances=segmenter.chances))

@@ -24,7 +24,7 @@ from minisearch.search.plan import Found, Plan, Scales, any_term
 from minisearch.search.spelling import correct, near_words
 from minisearch.search.syntax import Filter, Group, Node, Pattern, Phrase, Words
 from minisearch.search.weighing import HAS_SYMBOL, IS_ABSENT, NO_CLAUSE, ONLY_SCORES, TRAITS
-from minisearch.search.wording import Thesaurus, respell, version_spellings
+from minisearch.search.wording import StandIn, Thesaurus, respell, version_spellings
 from minisearch.text.analyser import Token, read_tokens
 from minisearch.text.chinese import MAY_BE_HAN
 from minisearch.text.readings import STEP
@@ -126,9 +126,11 @@ class Planner:
         if words.every:
             return all_of([_any_language(clauses) for _, _, clauses in slots])
         conditions = _word_conditions(slots, unbroken) if words.loose else [_in_order(slots, in_title=False)]
-        phrases = [Phrase(other) for _, other in stand_ins]
-        phrases += (Phrase(other) for other in version_spellings(text) if self._lexicon.has(other))
-        return any_of(conditions + self._conditions(phrases, share * self.plan.scales.scorer.stand_in))
+        stand_ins += (StandIn(other, 1.0) for other in version_spellings(text) if self._lexicon.has(other))
+        for other, own_share, _ in stand_ins:
+            weaker = share * own_share * self.plan.scales.scorer.stand_in
+            conditions += self._conditions([Phrase(other)], weaker)
+        return any_of(conditions)
 
     def _phrase(self, phrase: Phrase, share: float) -> Condition | None:
         found = self.plan.look_up(phrase.text)
@@ -155,10 +157,12 @@ class Planner:
             if role != PART and not traits & ONLY_SCORES
         ]
 
-    def _corrections(self, found: Found, stand_ins: Sequence[tuple[range, str]]) -> dict[str, str]:
+    def _corrections(self, found: Found, stand_ins: Sequence[StandIn]) -> dict[str, str]:
         """The site's spelling of each absent word, unless it has a synonym or is part of a name."""
         tokens = found.source.tokens()
-        settled = {position for span, _ in stand_ins for position in span} | _positions_in_names(tokens)
+        settled = {position for each in stand_ins for position in each.positions} | _positions_in_names(
+            tokens
+        )
         absent = itertools.compress(tokens, found.slots[:, TRAITS] & IS_ABSENT)
         typed = {token.text for token in absent if token.position not in settled}
         return {word: meant for word in sorted(typed) if (meant := correct(self._lexicon, word))}

@@ -13,8 +13,8 @@ from minisearch.text.package_data import kept_table, package_file
 _TRIE_OPENING = b"We love Marisa."
 
 
-def regional_wordings(text: str) -> Iterator[str]:
-    """The other region's word, folded, for each such word of `text`. The longest at a place counts."""
+def regional_wordings(text: str) -> Iterator[tuple[str, str]]:
+    """Each such word of `text`, with the other region's, folded. The longest at a place counts."""
     others, words_by_opening = _wordings()
     text, read = text.lower(), 0  # a few have a letter, like U盘
     for start in range(len(text) - 1):
@@ -22,7 +22,7 @@ def regional_wordings(text: str) -> Iterator[str]:
             for word in words_by_opening[text[start : start + 2]]:
                 if text.startswith(word, start):
                     read = start + len(word)
-                    yield from others[word]
+                    yield from ((word, other) for other in others[word])
                     break
 
 

@@ -150,6 +150,7 @@ def test_a_question_with_no_known_pair_is_answered_by_its_lone_characters(index_
         ("打印机", {"printer"}),  # 印表机, not its scattered pairs
         ("指定菜单", set()),  # nor a pair that straddles 指定 and 选单
         ("U盘", {"stick"}),
+        ("B肝", {"liver"}),
         ("程序", {"program"}),
         ("司法程序", set()),
     ],
@@ -162,9 +163,18 @@ def test_each_regional_word_finds_the_other_regions_whole_word(index_texts, quer
         "choice": "決定選擇",
         "program": "程式",
         "stick": "隨身碟",
+        "liver": "乙肝",
     }
     index = index_texts(texts)
-    assert found(index, query) == {hit.id for hit in index.search(query).hits} == expected
+    assert found(index, query) == expected
+    assert index.rank(query) == [(hit.id, hit.score) for hit in index.search(query).hits]
+
+
+@pytest.mark.parametrize(("typed", "longer"), [("内存", "記憶體"), ("nyc", "new york city")])
+def test_what_was_typed_ranks_above_a_longer_stand_in(index_texts, typed, longer):
+    texts = {"longer": f"see {longer}", "typed": f"see {typed}", "other": "nothing"}
+    index = index_texts(texts, Settings(synonyms=[["nyc", "new york city"]]))
+    assert ranked(index, typed) == ["typed", "longer"]
 
 
 def test_a_word_of_the_users_dictionary_matches_only_whole(index_texts, tmp_path):
